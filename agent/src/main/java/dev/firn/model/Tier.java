@@ -1,0 +1,7 @@
+package dev.firn.model;
+
+/** Who answered an execution. */
+public enum Tier implements Labelled {
+  RESULT,
+  DATABASE
+}
