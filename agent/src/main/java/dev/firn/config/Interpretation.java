@@ -1,0 +1,71 @@
+package dev.firn.config;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** What a layer's text means. A bad value gives way to the default, and is noted as a problem. */
+record Interpretation(Settings settings, List<Problem> problems) {
+  static Interpretation of(Layer layer) {
+    Reader reader = new Reader(layer.values, new ArrayList<>(layer.problems));
+    Mode mode = reader.read(Name.MODE, Values::mode).orElse(Mode.OBSERVE);
+    CacheSettings cache = reader.cache();
+    HttpSettings http = reader.http();
+    FeedSettings feed = reader.feed();
+    Map<String, String> otel = new TreeMap<>(layer.otel);
+    otel.values().removeIf(String::isEmpty);
+    if (mode == Mode.CACHE && reader.problems().stream().anyMatch(Problem::stopsCaching)) {
+      mode = Mode.OBSERVE;
+    }
+    return new Interpretation(new Settings(mode, cache, http, feed, otel), reader.problems());
+  }
+
+  private record Reader(Map<Name, String> values, List<Problem> problems) {
+    CacheSettings cache() {
+      boolean autoCost = "auto".equalsIgnoreCase(values.get(Name.MIN_COST));
+      return new CacheSettings(
+          read(Name.STALENESS, Values::duration).orElse(Duration.ZERO),
+          read(Name.VERIFY, Values::share).orElse(0.0),
+          autoCost ? null : read(Name.MIN_COST, Values::duration).orElse(null),
+          read(Name.MAX_SIZE, Values::heapBytes).orElse(Runtime.getRuntime().maxMemory() / 20),
+          read(Name.IDLE, Values::duration).orElse(Duration.ofHours(24)),
+          read(Name.MAX_AGE, Values::duration).orElse(Duration.ofDays(31)),
+          new Rules(
+              read(Name.INCLUDE, Rules::selectors).orElse(List.of()),
+              read(Name.EXCLUDE, Rules::selectors).orElse(List.of()),
+              read(Name.STALENESS_FOR, Rules::bounds).orElse(List.of())));
+    }
+
+    HttpSettings http() {
+      return new HttpSettings(
+          text(Name.HTTP_HOST).orElse("127.0.0.1"),
+          read(Name.HTTP_PORT, Values::port).orElse(9477),
+          text(Name.HTTP_TOKEN).orElse(null));
+    }
+
+    FeedSettings feed() {
+      return new FeedSettings(
+          read(Name.FEED, Values::flag).orElse(false),
+          text(Name.FEED_USER).orElse(null),
+          text(Name.FEED_PASSWORD).orElse(null));
+    }
+
+    <T> Optional<T> read(Name name, Function<String, T> parser) {
+      try {
+        return text(name).map(parser);
+      } catch (BadValue e) {
+        problems.add(new Problem(name.full + ": " + e.getMessage(), name.guardsCache()));
+        return Optional.empty();
+      }
+    }
+
+    /** An empty value stands for the default. */
+    Optional<String> text(Name name) {
+      return Optional.ofNullable(values.get(name)).filter(value -> !value.isEmpty());
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.firn.config;
+
+import java.util.Map;
+
+/**
+ * Everything that can be set, checked and with its defaults filled in.
+ *
+ * @param otel the {@code otel.*} names given as agent arguments, in the file or by {@code set};
+ *     they outrank OpenTelemetry's own system properties and environment variables
+ */
+public record Settings(
+    Mode mode,
+    CacheSettings cache,
+    HttpSettings http,
+    FeedSettings feed,
+    Map<String, String> otel) {
+
+  public Settings {
+    otel = Map.copyOf(otel);
+  }
+
+  /**
+   * The defaults, changed by agent arguments such as {@code mode=cache,http.port=0} alone.
+   *
+   * @throws IllegalArgumentException if anything in them is wrong
+   */
+  public static Settings of(String arguments) {
+    Interpretation read = Interpretation.of(Layer.ofArguments(arguments));
+    if (!read.problems().isEmpty()) {
+      throw new IllegalArgumentException(read.problems().get(0).message());
+    }
+    return read.settings();
+  }
+
+  /** Leaves out OpenTelemetry's values, since headers carry credentials. */
+  @Override
+  public String toString() {
+    return "Settings[%s, %s, %s, %s, otel=%s]".formatted(mode, cache, http, feed, otel.keySet());
+  }
+}
