@@ -1,0 +1,259 @@
+package dev.firn.sql;
+
+import dev.firn.sql.Dialect.Feature;
+import dev.firn.sql.Token.Type;
+
+/**
+ * Cuts SQL into tokens in one pass, without allocating. Any text is accepted: whatever cannot be
+ * read with certainty becomes one {@link Type#UNREADABLE} token that runs to the end.
+ */
+final class Lexer {
+  private final String text;
+  private final Dialect dialect;
+  private int start;
+  private int end;
+
+  Lexer(String text, Dialect dialect) {
+    this.text = text;
+    this.dialect = dialect;
+  }
+
+  int start() {
+    return start;
+  }
+
+  int end() {
+    return end;
+  }
+
+  boolean hasNext() {
+    return end < text.length();
+  }
+
+  Type next() {
+    start = end;
+    char first = text.charAt(end++);
+    if (isSpace(first)) {
+      while (isSpace(peek())) {
+        end++;
+      }
+      return Type.SPACE;
+    }
+    if (isNameStart(first)) {
+      return word();
+    }
+    if (isDigit(first) || (first == '.' && isDigit(peek()) && !followsName())) {
+      return number();
+    }
+    return switch (first) {
+      case '\'' -> string('\'', Type.STRING);
+      case '"' ->
+          dialect.has(Feature.DOUBLE_QUOTED_STRINGS)
+              ? string('"', Type.NAME_OR_STRING)
+              : quoted('"', false, Type.QUOTED_NAME);
+      case '`' -> quoted('`', false, Type.QUOTED_NAME);
+      case '[' -> dialect.has(Feature.BRACKET_NAMES) ? until("]", Type.QUOTED_NAME) : Type.SYMBOL;
+      case '$' -> dollar();
+      case '?' -> skip('?') ? Type.SYMBOL : Type.PARAMETER;
+      case ':' -> symbol(':');
+      case '-' -> startsDashComment() ? lineComment() : Type.SYMBOL;
+      case '#' -> dialect.has(Feature.HASH_COMMENTS) ? lineComment() : Type.SYMBOL;
+      case '/' -> slash();
+      default -> first > ' ' && first < 127 ? Type.SYMBOL : unreadable();
+    };
+  }
+
+  private Type word() {
+    skipNameParts();
+    if (end - start > 2) {
+      return Type.WORD;
+    }
+    char last = Character.toLowerCase(text.charAt(end - 1));
+    boolean alone = end - start == 1;
+    if (alone && last == 'u' && (text.startsWith("&'", end) || text.startsWith("&\"", end))) {
+      return unreadable(); // Unicode escapes can spell any name or literal.
+    }
+    if (peek() != '\'') {
+      return Type.WORD;
+    }
+    if (last == 'q' && dialect.has(Feature.Q_QUOTES) && end + 1 < text.length()) {
+      char open = text.charAt(end + 1);
+      int bracket = "[({<".indexOf(open);
+      end += 2;
+      return until((bracket < 0 ? open : "])}>".charAt(bracket)) + "'", Type.STRING);
+    }
+    if (alone && last == 'e' && dialect.has(Feature.ESCAPE_STRINGS)) {
+      return escapeString();
+    }
+    if (alone && "bnx".indexOf(last) >= 0) {
+      end++;
+      return string('\'', Type.STRING);
+    }
+    return Type.WORD;
+  }
+
+  /** A string that goes on in the next line keeps its escapes there, so it is not guessed at. */
+  private Type escapeString() {
+    end++;
+    Type type = quoted('\'', true, Type.STRING);
+    int after = end;
+    while (after < text.length() && isSpace(text.charAt(after))) {
+      after++;
+    }
+    return text.startsWith("'", after) || text.startsWith("--", after) ? unreadable() : type;
+  }
+
+  /** Letters after the digits belong to a hexadecimal number or an exponent, or are unreadable. */
+  private Type number() {
+    boolean hexadecimal = text.charAt(start) == '0' && (skip('x') || skip('X') || skip('b'));
+    while (isDigit(peek())
+        || peek() == '.'
+        || peek() == '_'
+        || (hexadecimal && Character.digit(peek(), 16) >= 0)) {
+      end++;
+    }
+    if (skip('e') || skip('E')) {
+      end += peek() == '+' || peek() == '-' ? 1 : 0;
+      if (!isDigit(peek())) {
+        return unreadable();
+      }
+      while (isDigit(peek())) {
+        end++;
+      }
+    }
+    return isNamePart(peek()) ? unreadable() : Type.NUMBER;
+  }
+
+  private Type string(char quote, Type type) {
+    return quoted(quote, dialect.has(Feature.BACKSLASH_ESCAPES), type);
+  }
+
+  private Type quoted(char quote, boolean backslashEscapes, Type type) {
+    while (hasNext()) {
+      char next = text.charAt(end++);
+      if (next == quote && !skip(quote)) {
+        return type;
+      }
+      if (next == '\\' && backslashEscapes) {
+        end++;
+      } else if (next == '\\' && peek() == quote && dialect.has(Feature.UNSURE_BACKSLASH)) {
+        break;
+      }
+    }
+    return unreadable();
+  }
+
+  private Type dollar() {
+    if (isDigit(peek())) {
+      skipNameParts();
+      return Type.PARAMETER;
+    }
+    if (!dialect.has(Feature.DOLLAR_QUOTES)) {
+      skipNameParts();
+      return peek() == '\'' || text.startsWith("$$", start) ? unreadable() : Type.WORD;
+    }
+    while (isNamePart(peek()) && peek() != '$') {
+      end++;
+    }
+    if (!skip('$')) {
+      return Type.WORD;
+    }
+    // A long tag would make the search for its twin quadratic.
+    return end - start > 66 ? unreadable() : until(text.substring(start, end), Type.STRING);
+  }
+
+  private boolean startsDashComment() {
+    return peek() == '-'
+        && (!dialect.has(Feature.SPACED_DASH_COMMENTS)
+            || end + 1 == text.length()
+            || text.charAt(end + 1) <= ' ');
+  }
+
+  private Type slash() {
+    if (skip('*')) {
+      boolean runs = peek() == '!' || text.startsWith("M!", end);
+      return runs && dialect.has(Feature.EXECUTABLE_COMMENTS) ? unreadable() : blockComment();
+    }
+    return peek() == '/' && dialect.has(Feature.SLASH_COMMENTS) ? lineComment() : Type.SYMBOL;
+  }
+
+  private Type lineComment() {
+    boolean returnEnds = !dialect.has(Feature.LINE_FEED_ENDS_COMMENTS);
+    while (hasNext() && peek() != '\n' && !(returnEnds && peek() == '\r')) {
+      end++;
+    }
+    return Type.COMMENT;
+  }
+
+  private Type blockComment() {
+    int depth = 1;
+    while (hasNext()) {
+      char next = text.charAt(end++);
+      if (next == '*' && skip('/') && --depth == 0) {
+        return Type.COMMENT;
+      }
+      if (next == '/' && dialect.has(Feature.NESTED_COMMENTS) && skip('*')) {
+        depth++;
+      }
+    }
+    return unreadable();
+  }
+
+  private Type until(String closer, Type type) {
+    int found = text.indexOf(closer, end);
+    if (found < 0) {
+      return unreadable();
+    }
+    end = found + closer.length();
+    return type;
+  }
+
+  private Type symbol(char optionalSecond) {
+    skip(optionalSecond);
+    return Type.SYMBOL;
+  }
+
+  private Type unreadable() {
+    end = text.length();
+    return Type.UNREADABLE;
+  }
+
+  private boolean followsName() {
+    return start > 0 && isNamePart(text.charAt(start - 1));
+  }
+
+  private void skipNameParts() {
+    while (isNamePart(peek())) {
+      end++;
+    }
+  }
+
+  private boolean skip(char expected) {
+    boolean found = peek() == expected;
+    end += found ? 1 : 0;
+    return found;
+  }
+
+  private char peek() {
+    return end < text.length() ? text.charAt(end) : '\0';
+  }
+
+  private static boolean isSpace(char c) {
+    return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f';
+  }
+
+  private static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+
+  /** Databases disagree on whether Unicode's other spaces separate words, so they are left out. */
+  private static boolean isNameStart(char c) {
+    return c < 128
+        ? ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_'
+        : c > 0xa0 && !Character.isSpaceChar(c) && !Character.isIdentifierIgnorable(c);
+  }
+
+  private static boolean isNamePart(char c) {
+    return isNameStart(c) || isDigit(c) || c == '$';
+  }
+}
