@@ -18,6 +18,7 @@
 
   <modules>
     <module>agent</module>
+    <module>testapp</module>
   </modules>
 
   <properties>
