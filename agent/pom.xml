@@ -9,6 +9,10 @@
   </parent>
   <artifactId>firn-agent</artifactId>
 
+  <properties>
+    <packaging.directory>${project.build.directory}/packaging</packaging.directory>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.bytebuddy</groupId>
@@ -94,6 +98,40 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>dev/firn/boot/**</exclude>
+              </excludes>
+              <!-- Linking each concatenation at run time would slow the application's start. -->
+              <compilerArgs combine.children="append">
+                <arg>-XDstringConcat=inline</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>boot</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <includes>
+                <include>dev/firn/boot/**</include>
+              </includes>
+              <proc>none</proc>
+              <compilerArgs combine.self="override">
+                <arg>-Xlint:-options</arg>
+              </compilerArgs>
+              <failOnWarning>false</failOnWarning>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Classes named *IT start child JVMs under the packaged jar. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -123,6 +161,12 @@
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
+            <id>default-jar</id>
+            <configuration>
+              <outputDirectory>${packaging.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <id>harness</id>
             <goals>
               <goal>test-jar</goal>
@@ -131,6 +175,78 @@
               <includes>
                 <include>dev/firn/it/harness/**</include>
               </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Merges Firn with its libraries, and gives the bridge its versioned names in java.lang. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${packaging.directory}/private.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <relocation>
+                  <pattern>dev.firn.bridge.</pattern>
+                  <shadedPattern>java.lang.Firn1</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+              </transformers>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>dev/firn/boot/**</exclude>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>**/package-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Hides all but dev.firn.boot in a folder that only Firn's own class loader reads. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete file="${project.build.directory}/firn-agent.jar"/>
+                <jar destfile="${project.build.directory}/firn-agent.jar" filesonly="true">
+                  <manifest>
+                    <attribute name="Premain-Class" value="dev.firn.boot.Boot"/>
+                    <attribute name="Agent-Class" value="dev.firn.boot.Boot"/>
+                    <attribute name="Main-Class" value="dev.firn.boot.Boot"/>
+                    <attribute name="Can-Retransform-Classes" value="true"/>
+                    <attribute name="Implementation-Title" value="Firn"/>
+                    <attribute name="Implementation-Version" value="${project.version}"/>
+                  </manifest>
+                  <fileset dir="${project.build.outputDirectory}" includes="dev/firn/boot/**"/>
+                  <zipfileset src="${packaging.directory}/private.jar" prefix="META-INF/firn"/>
+                </jar>
+              </target>
             </configuration>
           </execution>
         </executions>
