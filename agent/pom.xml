@@ -33,8 +33,18 @@
     <!-- Telemetry -->
     <dependency>
       <groupId>io.prometheus</groupId>
-      <artifactId>simpleclient</artifactId>
+      <artifactId>simpleclient_common</artifactId>
       <version>0.16.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>simpleclient_tracer_otel</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>simpleclient_tracer_otel_agent</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <!-- Drivers: compiled against, never bundled -->

@@ -1,0 +1,54 @@
+package dev.firn.telemetry;
+
+import dev.firn.config.Settings;
+import dev.firn.model.CacheStats;
+import dev.firn.model.Execution;
+import dev.firn.model.Recorder;
+import dev.firn.telemetry.http.Server;
+import dev.firn.telemetry.metrics.Metrics;
+import dev.firn.telemetry.metrics.MetricsPage;
+import java.lang.instrument.Instrumentation;
+import java.util.Map;
+
+/** Turns executions into metrics and spans. */
+public final class Telemetry implements Recorder, AutoCloseable {
+  private final Metrics metrics;
+  private final Server server;
+
+  private Telemetry(Instrumentation instrumentation, CacheStats cache) {
+    metrics = new Metrics(cache);
+    server = new Server(Map.of(MetricsPage.PATH, new MetricsPage(metrics)));
+  }
+
+  public static Telemetry start(
+      Instrumentation instrumentation, Settings settings, CacheStats cache) {
+    Telemetry telemetry = new Telemetry(instrumentation, cache);
+    telemetry.apply(settings);
+    return telemetry;
+  }
+
+  /** Puts changed settings in force. The counters keep their values. */
+  public synchronized void apply(Settings settings) {
+    metrics.showMode(settings.mode());
+    server.apply(settings.http());
+  }
+
+  @Override
+  public void started(Execution execution) {}
+
+  @Override
+  public void returned(Execution execution) {
+    metrics.count(execution);
+  }
+
+  @Override
+  public void completed(Execution execution) {
+    metrics.countRows(execution);
+  }
+
+  /** Sends what is left, stops every thread and frees the port. */
+  @Override
+  public synchronized void close() {
+    server.close();
+  }
+}

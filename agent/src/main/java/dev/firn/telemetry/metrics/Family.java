@@ -1,0 +1,46 @@
+package dev.firn.telemetry.metrics;
+
+import static io.prometheus.client.Collector.Type.COUNTER;
+import static io.prometheus.client.Collector.Type.GAUGE;
+import static io.prometheus.client.Collector.Type.HISTOGRAM;
+
+import io.prometheus.client.Collector.Type;
+
+/** Every metric that Firn has. {@code docs/telemetry.md} lists their labels. */
+enum Family {
+  QUERIES("queries_total", COUNTER, "Executions, by who answered and why."),
+  DURATION("query_duration_seconds", HISTOGRAM, "Time spent in the JDBC call."),
+  ERRORS("query_errors_total", COUNTER, "Executions that failed."),
+  ROWS_RETURNED("rows_returned_total", COUNTER, "Rows returned, where they were counted."),
+  ROWS_CHANGED("rows_changed_total", COUNTER, "Rows inserted, updated or deleted."),
+  SAVED("database_time_saved_seconds_total", COUNTER, "Database time that hits saved."),
+
+  STATEMENT_INFO("statement_info", GAUGE, "The masked SQL of a fingerprint."),
+  STATEMENT_EXECUTIONS("statement_executions_total", COUNTER, "Executions of one statement."),
+  STATEMENT_DURATION("statement_duration_seconds", HISTOGRAM, "Time spent in one statement."),
+  STATEMENT_ERRORS("statement_errors_total", COUNTER, "Failed executions of one statement."),
+  STATEMENT_SAVED("statement_time_saved_seconds_total", COUNTER, "Time that its hits saved."),
+
+  ENTRIES("cache_entries", GAUGE, "Results held."),
+  BYTES("cache_size_bytes", GAUGE, "Memory that the results take."),
+  EVICTIONS("cache_evictions_total", COUNTER, "Results removed for size or for age."),
+  INVALIDATIONS("cache_invalidations_total", COUNTER, "Changes that invalidated results."),
+  PROBES("cache_probes_total", COUNTER, "Round trips made to prove freshness."),
+  VERIFIED("cache_verifications_total", COUNTER, "Would-be hits compared with the database."),
+  MISMATCHES("cache_mismatches_total", COUNTER, "Comparisons that found a difference."),
+
+  MODE("mode", GAUGE, "1 for the mode in force."),
+  FAULTS("faults_total", COUNTER, "Failures inside Firn."),
+  SPANS_EXPORTED("spans_exported_total", COUNTER, "Spans that the collector accepted."),
+  SPANS_DROPPED("spans_dropped_total", COUNTER, "Sampled spans that were lost.");
+
+  final String metric;
+  final Type type;
+  final String help;
+
+  Family(String name, Type type, String help) {
+    this.metric = "firn_" + name;
+    this.type = type;
+    this.help = help;
+  }
+}

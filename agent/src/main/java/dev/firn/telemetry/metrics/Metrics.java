@@ -1,0 +1,136 @@
+package dev.firn.telemetry.metrics;
+
+import static dev.firn.telemetry.metrics.Labels.NONE;
+import static dev.firn.telemetry.metrics.Labels.OTHER;
+
+import dev.firn.config.Mode;
+import dev.firn.log.Faults;
+import dev.firn.model.CacheStats;
+import dev.firn.model.Cause;
+import dev.firn.model.Execution;
+import dev.firn.model.Query;
+import dev.firn.model.Source;
+import io.prometheus.client.Collector;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+
+/**
+ * Counts executions on the calling thread, so that a scrape is always current. Counting takes two
+ * look-ups and a few additions; labels and text are made only when someone scrapes.
+ */
+public final class Metrics extends Collector {
+  static final int MAX_SOURCES = 50;
+  static final int MAX_STATEMENTS = 200;
+
+  /** When all places are taken, a statement that has not run for this long gives up its own. */
+  static final Duration MAX_IDLE = Duration.ofMinutes(2);
+
+  public final LongAdder spansExported = new LongAdder();
+  public final LongAdder spansOverflowed = new LongAdder();
+  public final LongAdder spansUndelivered = new LongAdder();
+
+  private final Capped<Source, SourceSeries> sources = new Capped<>(MAX_SOURCES);
+  private final SourceSeries otherSources = new SourceSeries(new Source(OTHER, OTHER, 0, OTHER));
+  private final Capped<String, StatementSeries> statements = new Capped<>(MAX_STATEMENTS);
+  private final StatementSeries otherStatements =
+      new StatementSeries(new Query(OTHER, OTHER, null, null), 0);
+  private final CacheStats cache;
+  private volatile Mode mode = Mode.OFF;
+
+  public Metrics(CacheStats cache) {
+    this.cache = cache;
+  }
+
+  public void showMode(Mode inForce) {
+    mode = inForce;
+  }
+
+  public void count(Execution execution) {
+    seriesOf(execution.source).count(execution);
+    seriesOf(execution.query, execution.startNanos).count(execution);
+  }
+
+  public void countRows(Execution execution) {
+    if (execution.rowsReturned > 0) {
+      seriesOf(execution.source).countRows(execution.rowsReturned);
+    }
+  }
+
+  /** Links the histogram buckets of an execution to its span. */
+  public void offerExemplar(Execution execution, String traceId, String spanId) {
+    long now = System.currentTimeMillis();
+    long nanos = execution.durationNanos;
+    seriesOf(execution.source).latencies(execution.tier).offerExemplar(nanos, traceId, spanId, now);
+    seriesOf(execution.query, execution.startNanos)
+        .latencies
+        .offerExemplar(nanos, traceId, spanId, now);
+  }
+
+  @Override
+  public List<MetricFamilySamples> collect() {
+    return collect(System.nanoTime());
+  }
+
+  synchronized List<MetricFamilySamples> collect(long nowNanos) {
+    Scrape scrape = new Scrape();
+    sources.asMap().values().forEach(series -> series.addTo(scrape));
+    if (sources.isFull()) {
+      otherSources.addTo(scrape);
+    }
+    statements.asMap().values().forEach(series -> series.addTo(scrape, nowNanos));
+    otherStatements.addTo(scrape, nowNanos);
+    if (statements.isFull()) {
+      statements.removeIf(series -> series.idleNanos(nowNanos) > MAX_IDLE.toNanos());
+    }
+    addCache(scrape);
+    addFirnItself(scrape);
+    return scrape.families();
+  }
+
+  private SourceSeries seriesOf(Source source) {
+    SourceSeries series = sources.get(source);
+    if (series != null) {
+      return series;
+    }
+    return sources.isFull()
+        ? otherSources
+        : sources.admit(source, new SourceSeries(source), otherSources);
+  }
+
+  private StatementSeries seriesOf(Query query, long nowNanos) {
+    StatementSeries series = statements.get(query.id());
+    if (series != null) {
+      return series;
+    }
+    return statements.isFull()
+        ? otherStatements
+        : statements.admit(query.id(), new StatementSeries(query, nowNanos), otherStatements);
+  }
+
+  private void addCache(Scrape scrape) {
+    scrape.add(Family.ENTRIES, NONE, cache.entries());
+    scrape.add(Family.BYTES, NONE, cache.bytes());
+    scrape.add(Family.EVICTIONS, Labels.of("cause", "size"), cache.evictedForSize());
+    scrape.add(Family.EVICTIONS, Labels.of("cause", "age"), cache.evictedForAge());
+    for (Cause cause : Cause.values()) {
+      scrape.add(
+          Family.INVALIDATIONS, Labels.of("cause", cause.label()), cache.invalidations(cause));
+    }
+    scrape.add(Family.PROBES, NONE, cache.probes());
+    scrape.add(Family.VERIFIED, NONE, cache.verified());
+    scrape.add(Family.MISMATCHES, NONE, cache.mismatches());
+  }
+
+  private void addFirnItself(Scrape scrape) {
+    Mode inForce = mode;
+    for (Mode each : Mode.values()) {
+      scrape.add(Family.MODE, Labels.of("mode", each.label()), each == inForce ? 1 : 0);
+    }
+    Faults.counts()
+        .forEach((name, count) -> scrape.add(Family.FAULTS, Labels.of("component", name), count));
+    scrape.add(Family.SPANS_EXPORTED, NONE, spansExported.sum());
+    scrape.add(Family.SPANS_DROPPED, Labels.of("cause", "queue_full"), spansOverflowed.sum());
+    scrape.add(Family.SPANS_DROPPED, Labels.of("cause", "export_failed"), spansUndelivered.sum());
+  }
+}

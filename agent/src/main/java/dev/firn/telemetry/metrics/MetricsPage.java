@@ -1,0 +1,33 @@
+package dev.firn.telemetry.metrics;
+
+import dev.firn.telemetry.http.Page;
+import dev.firn.telemetry.http.Request;
+import dev.firn.telemetry.http.Response;
+import io.prometheus.client.exporter.common.TextFormat;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.Collections;
+
+/** The metrics as Prometheus text or, with exemplars, as OpenMetrics. */
+public final class MetricsPage implements Page {
+  public static final String PATH = "/metrics";
+
+  private final Metrics metrics;
+
+  public MetricsPage(Metrics metrics) {
+    this.metrics = metrics;
+  }
+
+  @Override
+  public Response get(Request request) throws IOException {
+    String format = TextFormat.chooseContentType(request.header("accept"));
+    StringWriter text = new StringWriter();
+    TextFormat.writeFormat(format, text, Collections.enumeration(metrics.collect()));
+    return Response.ok(format, text.toString());
+  }
+
+  @Override
+  public boolean isPublic() {
+    return true;
+  }
+}

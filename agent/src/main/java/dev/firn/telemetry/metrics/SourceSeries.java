@@ -1,0 +1,120 @@
+package dev.firn.telemetry.metrics;
+
+import dev.firn.model.Execution;
+import dev.firn.model.Reason;
+import dev.firn.model.Source;
+import dev.firn.model.Tier;
+import java.util.Arrays;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.regex.Pattern;
+
+/** The totals of one database. */
+final class SourceSeries {
+  private static final int MAX_SQL_STATES = 30;
+  private static final Pattern SQL_STATE = Pattern.compile("[0-9A-Z]{5}");
+  private static final Tier[] TIERS = Tier.values();
+  private static final Reason[] REASONS = Reason.values();
+  private static final long[] BOUNDS =
+      Latencies.boundsInMicros(
+          1,
+          5,
+          25,
+          100,
+          250,
+          500,
+          1_000,
+          2_500,
+          5_000,
+          10_000,
+          25_000,
+          50_000,
+          100_000,
+          250_000,
+          500_000,
+          1_000_000,
+          2_500_000,
+          10_000_000,
+          60_000_000);
+
+  private final Source source;
+  private final Counts executions = new Counts(TIERS.length * REASONS.length);
+  private final Latencies[] latencies = new Latencies[TIERS.length];
+  private final Capped<String, LongAdder> errors = new Capped<>(MAX_SQL_STATES);
+  private final LongAdder otherErrors = new LongAdder();
+  private final LongAdder rowsReturned = new LongAdder();
+  private final LongAdder rowsChanged = new LongAdder();
+  private final LongAdder savedNanos = new LongAdder();
+
+  SourceSeries(Source source) {
+    this.source = source;
+    Arrays.setAll(latencies, unused -> new Latencies(BOUNDS));
+  }
+
+  void count(Execution execution) {
+    executions.increment(index(execution.tier, execution.reason));
+    latencies(execution.tier).observe(execution.durationNanos);
+    if (execution.savedNanos > 0) {
+      savedNanos.add(execution.savedNanos);
+    }
+    if (execution.rowsChanged > 0) {
+      rowsChanged.add(execution.rowsChanged);
+    }
+    if (execution.failure != null) {
+      countError(execution.failure);
+    }
+  }
+
+  void countRows(long returned) {
+    rowsReturned.add(returned);
+  }
+
+  Latencies latencies(Tier tier) {
+    return latencies[tier.ordinal()];
+  }
+
+  void addTo(Scrape scrape) {
+    String server = source.port() == 0 ? source.host() : source.host() + ":" + source.port();
+    Labels labels =
+        Labels.of("db_system", source.system())
+            .and("server", server)
+            .and("database", source.database());
+    for (Tier tier : TIERS) {
+      Labels ofTier = labels.and("tier", tier.label());
+      addExecutions(scrape, tier, ofTier);
+      latencies(tier).addTo(scrape, Family.DURATION, ofTier);
+    }
+    errors
+        .asMap()
+        .forEach((state, n) -> scrape.add(Family.ERRORS, labels.and("sqlstate", state), n.sum()));
+    scrape.add(Family.ERRORS, labels.and("sqlstate", Labels.OTHER), otherErrors.sum());
+    scrape.add(Family.ROWS_RETURNED, labels, rowsReturned.sum());
+    scrape.add(Family.ROWS_CHANGED, labels, rowsChanged.sum());
+    scrape.add(Family.SAVED, labels, Scrape.seconds(savedNanos.sum()));
+  }
+
+  private void addExecutions(Scrape scrape, Tier tier, Labels labels) {
+    for (Reason reason : REASONS) {
+      long count = executions.get(index(tier, reason));
+      // Hits are shown from zero, so that a hit ratio reads 0 and not "no data".
+      if (count > 0 || (tier == Tier.RESULT && reason == Reason.NONE)) {
+        scrape.add(
+            Family.QUERIES,
+            labels.and("outcome", reason.outcome().label()).and("reason", reason.label()),
+            count);
+      }
+    }
+  }
+
+  private void countError(Execution.Failure failure) {
+    String state = failure.sqlState();
+    if (state != null && SQL_STATE.matcher(state).matches()) {
+      errors.admit(state, new LongAdder(), otherErrors).increment();
+    } else {
+      otherErrors.increment();
+    }
+  }
+
+  private static int index(Tier tier, Reason reason) {
+    return tier.ordinal() * REASONS.length + reason.ordinal();
+  }
+}
