@@ -84,6 +84,10 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>benchmark/src/*/java/**/*.java</include>
+              </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
               </googleJavaFormat>
@@ -95,9 +99,19 @@
   </build>
 
   <profiles>
+    <!-- The benchmark's peers are large downloads, which an ordinary build does without. -->
+    <profile>
+      <id>benchmark</id>
+      <modules>
+        <module>agent/benchmark</module>
+      </modules>
+    </profile>
     <!-- Spotless and Error Prone on all code, NullAway on the source alone. -->
     <profile>
       <id>lint</id>
+      <modules>
+        <module>agent/benchmark</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

@@ -40,16 +40,18 @@ public final class Launch {
     // Children are short-lived, so they favour a quick start. Later options override these.
     options("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
     settings("otel.traces.exporter=none", PORT_SETTING + "=" + Machine.freePort());
-    libraries(
-        "test-classes",
-        "/postgresql/",
-        "/h2/",
-        "/mariadb-java-client/",
-        "/mysql-connector-j/",
-        "/sqlite-jdbc/",
-        "/org/junit/",
-        "/opentest4j/",
-        "/assertj-core/");
+    Stream.of(
+            "test-classes",
+            "/postgresql/",
+            "/h2/",
+            "/mariadb-java-client/",
+            "/mysql-connector-j/",
+            "/sqlite-jdbc/",
+            "/org/junit/",
+            "/opentest4j/",
+            "/assertj-core/")
+        .flatMap(Launch::matching)
+        .forEach(this::classPath);
   }
 
   /** A JVM under the packaged jar, with settings such as {@code firn.mode=cache}. */
@@ -64,12 +66,7 @@ public final class Launch {
 
   /** The jars of the test class path whose path contains the text. There must be some. */
   public static List<Path> jars(String text) {
-    List<Path> found =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(entry -> entry.replace(File.separatorChar, '/').contains(text))
-            .map(Path::of)
-            .filter(entry -> !entry.endsWith("classes") && !entry.equals(AGENT_JAR))
-            .toList();
+    List<Path> found = matching(text).toList();
     if (found.isEmpty()) {
       throw new IllegalArgumentException("Nothing on the test class path matches " + text);
     }
@@ -140,6 +137,13 @@ public final class Launch {
   /** Starts a program instead: a main class or {@code -jar} and a file, then its arguments. */
   public Jvm startProgram(String... arguments) throws IOException {
     return spawn(null, List.of(arguments));
+  }
+
+  private static Stream<Path> matching(String text) {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        .filter(entry -> entry.replace(File.separatorChar, '/').contains(text))
+        .map(Path::of)
+        .filter(entry -> !entry.endsWith("classes") && !entry.equals(AGENT_JAR));
   }
 
   private Jvm spawn(Path socket, List<String> arguments) throws IOException {
