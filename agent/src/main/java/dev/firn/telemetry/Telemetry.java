@@ -7,6 +7,7 @@ import dev.firn.model.Recorder;
 import dev.firn.telemetry.http.Server;
 import dev.firn.telemetry.metrics.Metrics;
 import dev.firn.telemetry.metrics.MetricsPage;
+import dev.firn.telemetry.spans.Tracing;
 import java.lang.instrument.Instrumentation;
 import java.util.Map;
 
@@ -14,10 +15,12 @@ import java.util.Map;
 public final class Telemetry implements Recorder, AutoCloseable {
   private final Metrics metrics;
   private final Server server;
+  private final Tracing tracing;
 
   private Telemetry(Instrumentation instrumentation, CacheStats cache) {
     metrics = new Metrics(cache);
     server = new Server(Map.of(MetricsPage.PATH, new MetricsPage(metrics)));
+    tracing = new Tracing(instrumentation, metrics);
   }
 
   public static Telemetry start(
@@ -31,24 +34,30 @@ public final class Telemetry implements Recorder, AutoCloseable {
   public synchronized void apply(Settings settings) {
     metrics.showMode(settings.mode());
     server.apply(settings.http());
+    tracing.apply(settings.otel());
   }
 
   @Override
-  public void started(Execution execution) {}
+  public void started(Execution execution) {
+    tracing.started(execution);
+  }
 
   @Override
   public void returned(Execution execution) {
+    tracing.returned(execution);
     metrics.count(execution);
   }
 
   @Override
   public void completed(Execution execution) {
+    tracing.completed(execution);
     metrics.countRows(execution);
   }
 
   /** Sends what is left, stops every thread and frees the port. */
   @Override
   public synchronized void close() {
+    tracing.close();
     server.close();
   }
 }
