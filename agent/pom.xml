@@ -29,6 +29,11 @@
       <artifactId>weak-lock-free</artifactId>
       <version>0.18</version>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
 
     <!-- Telemetry -->
     <dependency>

@@ -4,6 +4,7 @@ import java.io.File;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URISyntaxException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Boot {
   private static final int OLDEST_JAVA = 17;
+
+  /** Held by the Firn that runs in this JVM, so that there is never a second. */
+  private static final AtomicBoolean running = new AtomicBoolean();
 
   private Boot() {}
 
@@ -34,8 +38,9 @@ public final class Boot {
       JarFile jar = new JarFile(end < 0 ? ownJar() : new File(text.substring(1, end)), false);
       new PrivateLoader(jar)
           .loadClass("dev.firn.control.Startup")
-          .getMethod("start", Instrumentation.class, JarFile.class, String.class)
-          .invoke(null, instrumentation, jar, text.substring(end + 1));
+          .getMethod(
+              "start", Instrumentation.class, JarFile.class, String.class, AtomicBoolean.class)
+          .invoke(null, instrumentation, jar, text.substring(end + 1), running);
     } catch (Throwable e) {
       Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
       System.err.println("[firn] could not start, the application runs without it: " + cause);

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /** What a layer's text means. A bad value gives way to the default, and is noted as a problem. */
-record Interpretation(Settings settings, List<Problem> problems) {
+record Interpretation(Settings settings, List<Problem> problems, boolean cachingRefused) {
   static Interpretation of(Layer layer) {
     Reader reader = new Reader(layer.values, new ArrayList<>(layer.problems));
     Mode mode = reader.read(Name.MODE, Values::mode).orElse(Mode.OBSERVE);
@@ -18,10 +18,10 @@ record Interpretation(Settings settings, List<Problem> problems) {
     FeedSettings feed = reader.feed();
     Map<String, String> otel = new TreeMap<>(layer.otel);
     otel.values().removeIf(String::isEmpty);
-    if (mode == Mode.CACHE && reader.problems().stream().anyMatch(Problem::stopsCaching)) {
-      mode = Mode.OBSERVE;
-    }
-    return new Interpretation(new Settings(mode, cache, http, feed, otel), reader.problems());
+    boolean refused =
+        mode == Mode.CACHE && reader.problems().stream().anyMatch(Problem::stopsCaching);
+    Settings settings = new Settings(refused ? Mode.OBSERVE : mode, cache, http, feed, otel);
+    return new Interpretation(settings, reader.problems(), refused);
   }
 
   private record Reader(Map<Name, String> values, List<Problem> problems) {

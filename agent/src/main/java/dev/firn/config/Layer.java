@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The settings of one origin, or of several laid over each other, with values still as text. */
 final class Layer {
@@ -30,6 +32,19 @@ final class Layer {
 
   /** Reads {@code name=value} pairs between commas. A list's own commas stay in its value. */
   static Layer ofArguments(String arguments) {
+    return ofWords(List.of(arguments));
+  }
+
+  /** Reads a command's words, each of which has the form of {@link #ofArguments}. */
+  static Layer ofWords(List<String> words) {
+    List<String> pairs = new ArrayList<>();
+    for (String word : words) {
+      pairs.addAll(pairsIn(word));
+    }
+    return ofPairs(pairs);
+  }
+
+  private static List<String> pairsIn(String arguments) {
     List<String> pairs = new ArrayList<>();
     for (String piece : arguments.split(",", -1)) {
       int last = pairs.size() - 1;
@@ -39,7 +54,7 @@ final class Layer {
         pairs.add(piece);
       }
     }
-    return ofPairs(pairs);
+    return pairs;
   }
 
   private static boolean continues(String pair, String piece) {
@@ -57,7 +72,7 @@ final class Layer {
     return Name.fold(pair.split("=", 2)[0].strip());
   }
 
-  static Layer ofPairs(List<String> pairs) {
+  private static Layer ofPairs(List<String> pairs) {
     Layer layer = new Layer();
     for (String pair : pairs) {
       String[] parts = pair.split("=", 2);
@@ -99,6 +114,31 @@ final class Layer {
     return new Problem(
         message,
         Name.fold(typed).contains("cache") || (nearest.guardsCache() && nearest.resembles(shown)));
+  }
+
+  /** The full names of the settings to which the other layer gives another value, or none. */
+  List<String> differences(Layer other) {
+    Set<String> names = new TreeSet<>(byFullName().keySet());
+    names.addAll(other.byFullName().keySet());
+    return names.stream().filter(name -> !text(name).equals(other.text(name))).toList();
+  }
+
+  /** The value of a setting, which is empty for the default. */
+  String text(String fullName) {
+    return byFullName().getOrDefault(fullName, "");
+  }
+
+  Map<String, String> byFullName() {
+    Map<String, String> all = new TreeMap<>(otel);
+    values.forEach((name, value) -> all.put(name.full, value));
+    return all;
+  }
+
+  Layer without(List<String> fullNames) {
+    Layer rest = under(new Layer());
+    rest.values.keySet().removeIf(name -> fullNames.contains(name.full));
+    rest.otel.keySet().removeAll(fullNames);
+    return rest;
   }
 
   /** This layer, with another's settings taking the place of its own. */

@@ -28,7 +28,6 @@ enum Name {
   SHARED_SECRET("shared.secret");
 
   static final String PREFIX = "firn.";
-  private static final int SLIP = 2;
 
   final String full;
   private final String folded;
@@ -73,7 +72,8 @@ enum Name {
 
   /** Whether the text is this name but for a slip of the fingers or a forgotten group. */
   boolean resembles(String typed) {
-    return distanceTo(typed) <= SLIP;
+    // Two slips turn a short word into another: FIRN_HOME is not meant as the mode.
+    return distanceTo(typed) <= (bare(typed).length() <= 5 ? 1 : 2);
   }
 
   /** Whether the text is some name with a slip in its prefix, such as {@code frin.mode}. */
@@ -81,8 +81,8 @@ enum Name {
     String folded = fold(typed);
     int dot = folded.indexOf('.');
     return dot > 0
-        && edits(folded.substring(0, dot + 1), PREFIX) <= SLIP
-        && find(folded.substring(dot + 1)) != null;
+        && find(folded.substring(dot + 1)) != null
+        && edits(folded.substring(0, dot + 1), PREFIX) <= 1;
   }
 
   private int distanceTo(String typed) {
@@ -91,21 +91,26 @@ enum Name {
     return Math.min(Math.min(edits(bare, folded), edits(bare, PREFIX + folded)), ungrouped);
   }
 
-  /** The Levenshtein distance. */
+  /** How many letters must be added, dropped, replaced or swapped with their neighbour. */
   private static int edits(String from, String to) {
-    int[] row = new int[to.length() + 1];
-    for (int j = 0; j < row.length; j++) {
-      row[j] = j;
-    }
-    for (int i = 0; i < from.length(); i++) {
-      int diagonal = row[0]++;
-      for (int j = 1; j < row.length; j++) {
-        int replace = diagonal + (from.charAt(i) == to.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
+    int[][] cost = new int[from.length() + 1][to.length() + 1];
+    for (int i = 0; i <= from.length(); i++) {
+      for (int j = 0; j <= to.length(); j++) {
+        if (i == 0 || j == 0) {
+          cost[i][j] = i + j;
+          continue;
+        }
+        int replace = cost[i - 1][j - 1] + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+        cost[i][j] = Math.min(replace, Math.min(cost[i - 1][j], cost[i][j - 1]) + 1);
+        if (i > 1
+            && j > 1
+            && from.charAt(i - 1) == to.charAt(j - 2)
+            && from.charAt(i - 2) == to.charAt(j - 1)) {
+          cost[i][j] = Math.min(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
       }
     }
-    return row[to.length()];
+    return cost[from.length()][to.length()];
   }
 
   boolean isAvailable() {
@@ -115,12 +120,21 @@ enum Name {
     };
   }
 
+  /** Whether a change takes effect while Firn runs. */
+  boolean isLive() {
+    return this == MODE || folded.startsWith("cache.");
+  }
+
+  boolean isSecret() {
+    return this == HTTP_TOKEN || this == FEED_PASSWORD || this == SHARED_SECRET;
+  }
+
   boolean isList() {
     return this == INCLUDE || this == EXCLUDE || this == STALENESS_FOR;
   }
 
   /** Whether caching without this setting could do what its author meant to forbid. */
   boolean guardsCache() {
-    return this == MODE || this == CONFIG || folded.startsWith("cache.");
+    return this == CONFIG || isLive();
   }
 }

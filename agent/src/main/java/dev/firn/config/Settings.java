@@ -22,13 +22,11 @@ public record Settings(
   /**
    * The defaults, changed by agent arguments such as {@code mode=cache,http.port=0} alone.
    *
-   * @throws IllegalArgumentException if anything in them is wrong
+   * @throws BadSettings if anything in them is wrong
    */
   public static Settings of(String arguments) {
     Interpretation read = Interpretation.of(Layer.ofArguments(arguments));
-    if (!read.problems().isEmpty()) {
-      throw new IllegalArgumentException(read.problems().get(0).message());
-    }
+    BadSettings.throwIfAny(read.problems());
     return read.settings();
   }
 

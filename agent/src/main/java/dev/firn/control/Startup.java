@@ -1,24 +1,45 @@
 package dev.firn.control;
 
-import dev.firn.Firn;
 import dev.firn.config.Configuration;
+import dev.firn.log.Log;
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.jar.JarFile;
 
 /** The first code to run in the private class loader. */
 public final class Startup {
+  /** As the agent's arguments, says that the settings will follow in an attach request. */
+  public static final String AWAIT_ATTACH = "await-attach";
+
   private Startup() {}
 
-  /** Called by {@code dev.firn.boot.Boot}, possibly that of an older jar. */
-  public static void start(Instrumentation instrumentation, JarFile jar, String arguments)
-      throws Exception {
+  /**
+   * Called by {@code dev.firn.boot.Boot}, possibly that of an older jar.
+   *
+   * @param jar never closed by Firn: a result that is read after a detach may still load classes
+   */
+  public static void start(
+      Instrumentation instrumentation, JarFile jar, String arguments, AtomicBoolean running)
+      throws IOException, IllegalAccessException {
+    if (!running.compareAndSet(false, true)) {
+      Log.line("already running in this JVM, so the second agent is ignored");
+      return;
+    }
     Thread thread = Thread.currentThread();
     ClassLoader original = thread.getContextClassLoader();
     // Libraries look for their services there, and Firn's threads inherit it.
     thread.setContextClassLoader(Startup.class.getClassLoader());
     try {
       BridgeInstaller.install(instrumentation, jar);
-      Firn.start(instrumentation, Configuration.read(arguments));
+      Session session = new Session(instrumentation);
+      if (!arguments.equals(AWAIT_ATTACH)) {
+        session.start(Configuration.ofAgent(arguments));
+      }
+      new ControlLoop(session, () -> running.set(false)).start();
+    } catch (Throwable e) {
+      running.set(false);
+      throw e;
     } finally {
       thread.setContextClassLoader(original);
     }
