@@ -20,6 +20,7 @@ import dev.firn.it.harness.Jvm;
 import dev.firn.it.harness.Launch;
 import dev.firn.it.harness.Vendor;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 
 /**
  * What tracing every statement costs, beside the OpenTelemetry agent. It runs on H2 in memory,
@@ -137,8 +138,8 @@ public final class Observe {
   private void addTime(String name, Scores scores) {
     double peer = scores.added(scores.peer, Window::micros);
     double firn = scores.added(scores.firn, Window::micros);
-    double noise = 2 * Math.abs(scores.added(scores.control, Window::micros));
-    boolean clear = Math.abs(firn - HALF.bound() * peer) > noise;
+    double noise = scores.noise(Window::micros);
+    boolean clear = Math.abs(Math.max(0, firn) - HALF.bound() * Math.max(0, peer)) > noise;
     double ratio = peer > noise ? firn / peer : Double.NaN;
     String verdict = firn <= HALF.bound() * peer ? "met" : "missed";
     time.row(
@@ -171,6 +172,17 @@ public final class Observe {
       Turns<Runner, Window> turns, Runner plain, Runner control, Runner peer, Runner firn) {
     double baseline(ToDoubleFunction<Window> figure) {
       return (turns.median(plain, figure) + turns.median(control, figure)) / 2;
+    }
+
+    /** The most by which JVMs that should be equal differ, or an agent seems to save time. */
+    double noise(ToDoubleFunction<Window> figure) {
+      return DoubleStream.of(
+              Math.abs(turns.median(plain, figure) - turns.median(control, figure)),
+              turns.margin(plain, figure),
+              -added(peer, figure),
+              -added(firn, figure))
+          .max()
+          .orElseThrow();
     }
 
     double added(Runner runner, ToDoubleFunction<Window> figure) {

@@ -66,7 +66,7 @@ public final class Shop {
     List<RunningShop> shops = List.of(plain, strict, bounded);
     // A single thread leaves a core to the compiler, which has much to do in Spring and Hibernate.
     Turns.take(1, shops, shop -> shop.load(1, plan.seconds(12)));
-    Turns.take(1, shops, shop -> shop.load(THREADS, plan.seconds(2)));
+    Turns.take(1, shops, shop -> shop.load(THREADS, plan.seconds(4)));
 
     Metrics strictBefore = strict.jvm().metrics();
     Metrics boundedBefore = bounded.jvm().metrics();

@@ -8,21 +8,25 @@ import java.util.Set;
 
 /** One case: runners warm up, take timed turns, and must then agree on what they read. */
 public final class Race {
-  private static final int WARM_UP_ROUNDS = 4;
-  private static final double WARM_UP_SECONDS = 0.35;
+  private static final Duration WARM_UP_WINDOW = Duration.ofMillis(250);
+  private static final int MOST_WARM_UP_WINDOWS = 20;
+  private static final int QUIET_WINDOWS = 3;
+  private static final long QUIET_COMPILER_MILLIS = 25;
   private static final int ROUNDS = 25;
   private static final Duration WINDOW = Duration.ofMillis(50);
   private static final int CALLS_COMPARED = 3;
 
   private final int rounds;
   private final List<Runner> runners;
-  private final Turns<Runner, Window> warmUp;
+  private double slowestMicros;
 
   private Race(Plan plan, List<Runner> runners) throws Exception {
     this.rounds = plan.rounds(ROUNDS);
     this.runners = runners;
-    Duration window = plan.seconds(WARM_UP_SECONDS);
-    warmUp = Turns.take(WARM_UP_ROUNDS, runners, runner -> runner.time(window, Long.MAX_VALUE));
+    for (Runner runner : runners) {
+      Window warm = untilCompiled(runner, plan.rounds(MOST_WARM_UP_WINDOWS));
+      slowestMicros = Math.max(slowestMicros, warm.micros());
+    }
   }
 
   public static Race warmUp(Plan plan, Runner... runners) throws Exception {
@@ -35,9 +39,7 @@ public final class Race {
 
   /** Every turn has as many calls as the slowest runner fits into a window. */
   public Turns<Runner, Window> forEqualCalls() throws Exception {
-    double slowest =
-        runners.stream().mapToDouble(r -> warmUp.median(r, Window::micros)).max().orElseThrow();
-    long calls = (long) Math.ceil(WINDOW.toNanos() / 1e3 / slowest);
+    long calls = (long) Math.ceil(WINDOW.toNanos() / 1e3 / slowestMicros);
     return Turns.take(rounds, runners, runner -> runner.time(Duration.ofHours(1), calls));
   }
 
@@ -49,6 +51,19 @@ public final class Race {
     }
     if (Set.copyOf(digests.values()).size() > 1) {
       throw new IllegalStateException("The contestants read different data: " + digests);
+    }
+  }
+
+  /** Runs until the JIT compiler has had little to do for a while, and returns the last window. */
+  private static Window untilCompiled(Runner runner, int mostWindows) throws Exception {
+    int quiet = 0;
+    for (int taken = 1; ; taken++) {
+      long compiling = runner.compilerMillis();
+      Window window = runner.time(WARM_UP_WINDOW, Long.MAX_VALUE);
+      quiet = runner.compilerMillis() - compiling < QUIET_COMPILER_MILLIS ? quiet + 1 : 0;
+      if (quiet == QUIET_WINDOWS || taken == mostWindows) {
+        return window;
+      }
     }
   }
 }

@@ -38,12 +38,23 @@ public final class Turns<C, S> {
   }
 
   public double median(C contestant, ToDoubleFunction<S> figure) {
-    double[] sorted = of(contestant).stream().mapToDouble(figure).sorted().toArray();
+    double[] sorted = sorted(contestant, figure);
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+
+  /** How far the median may be off, at about 95% confidence: the notch of a box plot. */
+  public double margin(C contestant, ToDoubleFunction<S> figure) {
+    double[] sorted = sorted(contestant, figure);
+    double middleHalf = sorted[sorted.length * 3 / 4] - sorted[sorted.length / 4];
+    return 1.58 * middleHalf / Math.sqrt(sorted.length);
   }
 
   public double sum(C contestant, ToDoubleFunction<S> figure) {
     return of(contestant).stream().mapToDouble(figure).sum();
+  }
+
+  private double[] sorted(C contestant, ToDoubleFunction<S> figure) {
+    return of(contestant).stream().mapToDouble(figure).sorted().toArray();
   }
 
   private List<S> of(C contestant) {
