@@ -19,22 +19,24 @@ public final class Server implements AutoCloseable {
     this.pages = pages;
   }
 
-  /** Listens, or moves to another address. A failure costs one log line. */
+  /** Listens, or moves to another address. A failure is logged once, and tried again next time. */
   public void apply(HttpSettings wanted) {
     if (wanted.equals(settings)) {
       return;
     }
     close();
-    settings = wanted;
     try {
       listener = Listener.open(wanted, (request, local) -> answer(request, local, wanted.token()));
+      settings = wanted;
       if (wanted.port() == 0) {
         Log.line("metrics are on port " + listener.port());
       }
     } catch (IOException e) {
-      Log.line(
-          "no metrics: cannot listen on %s:%s (%s); set firn.http.port or firn.http.host"
-              .formatted(wanted.host(), wanted.port(), e.getMessage()));
+      String address = wanted.host() + ":" + wanted.port();
+      Log.once(
+          address,
+          "no metrics: cannot listen on %s (%s); set firn.http.port or firn.http.host"
+              .formatted(address, e.getMessage()));
     }
   }
 
@@ -43,11 +45,11 @@ public final class Server implements AutoCloseable {
     if (listener != null) {
       listener.close();
       listener = null;
+      settings = null;
     }
   }
 
-  private Response answer(Request request, boolean loopback, @Nullable String token)
-      throws IOException {
+  Response answer(Request request, boolean loopback, @Nullable String token) throws IOException {
     Page page = pages.get(request.path());
     boolean open = loopback || (page != null && page.isPublic());
     if (!open && !carries(request, token)) {

@@ -31,7 +31,12 @@ public final class Metrics extends Collector {
   public final LongAdder spansUndelivered = new LongAdder();
 
   private final Capped<Source, SourceSeries> sources = new Capped<>(MAX_SOURCES);
-  private final SourceSeries otherSources = new SourceSeries(new Source(OTHER, OTHER, 0, OTHER));
+  private final SourceSeries otherSources =
+      new SourceSeries(SourceSeries.labelsOf(new Source(OTHER, OTHER, 0, OTHER)));
+
+  /** Two sources may get the same labels, and Prometheus refuses a series that is listed twice. */
+  private final Capped<Labels, SourceSeries> sourcesByLabels = new Capped<>(MAX_SOURCES);
+
   private final Capped<String, StatementSeries> statements = new Capped<>(MAX_STATEMENTS);
   private final StatementSeries otherStatements =
       new StatementSeries(new Query(OTHER, OTHER, null, null), 0);
@@ -74,8 +79,8 @@ public final class Metrics extends Collector {
 
   synchronized List<MetricFamilySamples> collect(long nowNanos) {
     Scrape scrape = new Scrape();
-    sources.asMap().values().forEach(series -> series.addTo(scrape));
-    if (sources.isFull()) {
+    sourcesByLabels.asMap().values().forEach(series -> series.addTo(scrape));
+    if (sources.isFull() || sourcesByLabels.isFull()) {
       otherSources.addTo(scrape);
     }
     statements.asMap().values().forEach(series -> series.addTo(scrape, nowNanos));
@@ -93,9 +98,12 @@ public final class Metrics extends Collector {
     if (series != null) {
       return series;
     }
-    return sources.isFull()
-        ? otherSources
-        : sources.admit(source, new SourceSeries(source), otherSources);
+    if (sources.isFull()) {
+      return otherSources;
+    }
+    Labels labels = SourceSeries.labelsOf(source);
+    series = sourcesByLabels.admit(labels, new SourceSeries(labels), otherSources);
+    return sources.admit(source, series, series);
   }
 
   private StatementSeries seriesOf(Query query, long nowNanos) {

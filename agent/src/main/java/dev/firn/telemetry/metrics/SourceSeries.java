@@ -36,7 +36,7 @@ final class SourceSeries {
           10_000_000,
           60_000_000);
 
-  private final Source source;
+  private final Labels labels;
   private final Counts executions = new Counts(TIERS.length * REASONS.length);
   private final Latencies[] latencies = new Latencies[TIERS.length];
   private final Capped<String, LongAdder> errors = new Capped<>(MAX_SQL_STATES);
@@ -45,9 +45,16 @@ final class SourceSeries {
   private final LongAdder rowsChanged = new LongAdder();
   private final LongAdder savedNanos = new LongAdder();
 
-  SourceSeries(Source source) {
-    this.source = source;
+  SourceSeries(Labels labels) {
+    this.labels = labels;
     Arrays.setAll(latencies, unused -> new Latencies(BOUNDS));
+  }
+
+  static Labels labelsOf(Source source) {
+    String server = source.port() == 0 ? source.host() : source.host() + ":" + source.port();
+    return Labels.of("db_system", source.system())
+        .and("server", server)
+        .and("database", source.database());
   }
 
   void count(Execution execution) {
@@ -73,11 +80,6 @@ final class SourceSeries {
   }
 
   void addTo(Scrape scrape) {
-    String server = source.port() == 0 ? source.host() : source.host() + ":" + source.port();
-    Labels labels =
-        Labels.of("db_system", source.system())
-            .and("server", server)
-            .and("database", source.database());
     for (Tier tier : TIERS) {
       Labels ofTier = labels.and("tier", tier.label());
       addExecutions(scrape, tier, ofTier);
