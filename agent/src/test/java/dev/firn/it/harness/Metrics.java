@@ -103,6 +103,16 @@ public record Metrics(Map<String, Double> samples) implements Serializable {
     return by(QUERIES, "reason");
   }
 
+  /** Firn's own faults, by component. */
+  public Map<String, Long> faults() {
+    return by("firn_faults_total", "component");
+  }
+
+  /** Invalidations by cause. */
+  public Map<String, Long> invalidations() {
+    return by("firn_cache_invalidations_total", "cause");
+  }
+
   public Metrics since(Metrics earlier) {
     Map<String, Double> added = new LinkedHashMap<>(samples);
     added.replaceAll((series, value) -> value - earlier.samples.getOrDefault(series, 0.0));
