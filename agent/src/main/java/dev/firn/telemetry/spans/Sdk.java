@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.firn.model.Execution;
 import dev.firn.telemetry.metrics.Metrics;
+import dev.firn.telemetry.thread.Daemons;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
@@ -109,6 +110,8 @@ final class Sdk implements AutoCloseable {
   @Override
   public void close() {
     provider.shutdown().join(FLUSH_SECONDS, SECONDS);
+    // It would sleep out its schedule delay first.
+    Daemons.stopAll("BatchSpanProcessor.*");
     transport.close();
   }
 

@@ -79,13 +79,7 @@ final class Transport implements ComponentLoader, HttpSenderProvider, AutoClosea
   public void close() {
     executor.shutdownNow();
     // Java 17's HttpClient has no close(), but shuts down when its selector is interrupted.
-    Thread[] threads = new Thread[2 * Thread.activeCount()];
-    for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
-      if (FIRN.equals(threads[i].getContextClassLoader())
-          && threads[i].getName().matches("HttpClient-\\d+-SelectorManager")) {
-        threads[i].interrupt();
-      }
-    }
+    Daemons.stopAll("HttpClient-\\d+-SelectorManager");
   }
 
   /** A collector that was never there is not waited for: that would delay every JVM's exit. */
