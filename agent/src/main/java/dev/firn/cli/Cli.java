@@ -102,7 +102,7 @@ public final class Cli {
     return show(reply);
   }
 
-  @Command(name = "set", description = "Change the mode, cache settings or sampling.")
+  @Command(name = "set", description = "Change settings while Firn runs.")
   int set(
       @Mixin Pid jvm,
       @Parameters(

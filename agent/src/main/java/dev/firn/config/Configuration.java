@@ -102,10 +102,7 @@ public final class Configuration {
     fromSet = newSet;
     current = next;
     for (String name : after.differences(before)) {
-      Log.line(
-          isLive(name)
-              ? name + " is now " + shown(after.text(name)) + ", was " + shown(before.text(name))
-              : readAtStart(name));
+      Log.line(describe(name, before.text(name), after.text(name)));
     }
     explainRefusedCaching();
   }
@@ -118,9 +115,21 @@ public final class Configuration {
     }
   }
 
+  private static String describe(String fullName, String before, String after) {
+    if (!isLive(fullName)) {
+      return readAtStart(fullName);
+    }
+    Name name = Name.find(fullName);
+    // OpenTelemetry's headers and addresses can hold credentials.
+    boolean secret = name == null ? !fullName.startsWith(Interpretation.SAMPLER) : name.isSecret();
+    return secret
+        ? fullName + " has changed"
+        : fullName + " is now " + shown(after) + ", was " + shown(before);
+  }
+
   private static boolean isLive(String fullName) {
     Name name = Name.find(fullName);
-    return name == null ? fullName.matches("otel\\.traces\\.sampler(\\.arg)?") : name.isLive();
+    return name == null || name.isLive();
   }
 
   private static String readAtStart(String fullName) {

@@ -10,14 +10,15 @@ import java.util.function.Function;
 
 /** What a layer's text means. A bad value gives way to the default, and is noted as a problem. */
 record Interpretation(Settings settings, List<Problem> problems, boolean cachingRefused) {
+  static final String SAMPLER = "otel.traces.sampler";
+
   static Interpretation of(Layer layer) {
     Reader reader = new Reader(layer.values, new ArrayList<>(layer.problems));
     Mode mode = reader.read(Name.MODE, Values::mode).orElse(Mode.OBSERVE);
     CacheSettings cache = reader.cache();
     HttpSettings http = reader.http();
     FeedSettings feed = reader.feed();
-    Map<String, String> otel = new TreeMap<>(layer.otel);
-    otel.values().removeIf(String::isEmpty);
+    Map<String, String> otel = reader.otel(layer.otel);
     boolean refused =
         mode == Mode.CACHE && reader.problems().stream().anyMatch(Problem::stopsCaching);
     Settings settings = new Settings(refused ? Mode.OBSERVE : mode, cache, http, feed, otel);
@@ -54,11 +55,29 @@ record Interpretation(Settings settings, List<Problem> problems, boolean caching
           text(Name.FEED_PASSWORD).orElse(null));
     }
 
+    /** Sampling is checked here, so that a slip in a live change does not stop all spans. */
+    Map<String, String> otel(Map<String, String> typed) {
+      Map<String, String> otel = new TreeMap<>(typed);
+      otel.values().removeIf(String::isEmpty);
+      otel.computeIfPresent(
+          SAMPLER, (name, text) -> parse(name, text, Values::sampler, false).orElse(null));
+      otel.computeIfPresent(
+          SAMPLER + ".arg",
+          (name, text) ->
+              parse(name, text, Values::share, false).map(Object::toString).orElse(null));
+      return otel;
+    }
+
     <T> Optional<T> read(Name name, Function<String, T> parser) {
+      return text(name).flatMap(text -> parse(name.full, text, parser, name.guardsCache()));
+    }
+
+    <T> Optional<T> parse(
+        String name, String text, Function<String, T> parser, boolean guardsCache) {
       try {
-        return text(name).map(parser);
+        return Optional.of(parser.apply(text));
       } catch (BadValue e) {
-        problems.add(new Problem(name.full + ": " + e.getMessage(), name.guardsCache()));
+        problems.add(new Problem(name + ": " + e.getMessage(), guardsCache));
         return Optional.empty();
       }
     }

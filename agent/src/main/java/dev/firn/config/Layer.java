@@ -91,7 +91,11 @@ final class Layer {
     String typed = typedName.strip();
     String value = unquoted(typedValue.strip());
     Name name = Name.find(typed);
-    if (Name.fold(typed).startsWith(OTEL)) {
+    if (value.contains("\ufffd")) {
+      String message =
+          Problem.excerpt(typed) + " in " + origin + " has a garbled letter: use UTF-8";
+      problems.add(new Problem(message, name != null && name.guardsCache()));
+    } else if (Name.fold(typed).startsWith(OTEL)) {
       otel.put(Name.fold(typed), value);
     } else if (name == null) {
       problems.add(unknown(typed, origin));

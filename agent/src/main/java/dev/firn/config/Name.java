@@ -122,7 +122,7 @@ enum Name {
 
   /** Whether a change takes effect while Firn runs. */
   boolean isLive() {
-    return this == MODE || folded.startsWith("cache.");
+    return this != CONFIG && !folded.startsWith(FEED.folded);
   }
 
   boolean isSecret() {
@@ -135,6 +135,6 @@ enum Name {
 
   /** Whether caching without this setting could do what its author meant to forbid. */
   boolean guardsCache() {
-    return this == CONFIG || isLive();
+    return this == MODE || this == CONFIG || folded.startsWith("cache.");
   }
 }

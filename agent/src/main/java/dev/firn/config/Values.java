@@ -91,6 +91,14 @@ final class Values {
     return share;
   }
 
+  static String sampler(String text) {
+    if (!text.matches("(?i)(parentbased_)?(always_on|always_off|traceidratio)")) {
+      throw new BadValue(
+          text, "always_on, always_off or traceidratio, alone or after parentbased_");
+    }
+    return text;
+  }
+
   static int port(String text) {
     if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > 65535) {
       throw new BadValue(text, "a port from 0 to 65535");

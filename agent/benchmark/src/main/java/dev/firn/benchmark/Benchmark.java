@@ -2,6 +2,7 @@ package dev.firn.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.firn.benchmark.parts.Attach;
 import dev.firn.benchmark.parts.Busy;
 import dev.firn.benchmark.parts.Footprint;
 import dev.firn.benchmark.parts.Hit;
@@ -37,7 +38,8 @@ public final class Benchmark implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "PART",
-      description = "observe, footprint, hit, strict, never-repeats, busy or shop (default: all)")
+      description =
+          "observe, footprint, hit, strict, never-repeats, busy, shop or attach (default: all)")
   List<String> chosen = List.of();
 
   @Option(names = "--quick", description = "A smoke run, too short for its figures to count.")
@@ -68,6 +70,7 @@ public final class Benchmark implements Callable<Integer> {
     parts.put("never-repeats", NeverRepeats::measure);
     parts.put("busy", Busy::measure);
     parts.put("shop", Shop::measure);
+    parts.put("attach", Attach::measure);
   }
 
   public static void main(String[] arguments) {

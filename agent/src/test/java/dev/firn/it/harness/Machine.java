@@ -42,12 +42,14 @@ public final class Machine {
 
   /** The home of the JDK with this feature version, such as 21. */
   public static Path jdk(int version) throws IOException {
+    Path cached = CACHE.resolve("jdk-" + version).resolve("lib/jvm");
+    if (Files.exists(cached.resolve("bin/java"))) {
+      return cached;
+    }
     List<Path> homes =
-        Stream.of(
+        Stream.concat(
                 Stream.of(Path.of(System.getProperty("java.home"))),
-                Stream.of(CACHE.resolve("jdk-" + version).resolve("lib/jvm")),
                 children(Path.of("/usr/lib/jvm")))
-            .flatMap(paths -> paths)
             .filter(home -> Files.exists(home.resolve("release")))
             .toList();
     for (Path home : homes) {
