@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A query as the {@link Rules} see it.
  *
- * @param tables each {@code schema.table}, or {@code table} where there is no schema; includes the
+ * @param tables each {@code schema.table}, or the bare name where there is no schema; includes the
  *     views read
  */
 public record Subject(Source source, @Nullable String user, Set<String> tables, String queryId) {}

@@ -21,7 +21,7 @@ public final class Startup {
    */
   public static void start(
       Instrumentation instrumentation, JarFile jar, String arguments, AtomicBoolean running)
-      throws IOException, IllegalAccessException {
+      throws IOException, ReflectiveOperationException {
     if (!running.compareAndSet(false, true)) {
       Log.line("already running in this JVM, so the second agent is ignored");
       return;
@@ -31,6 +31,7 @@ public final class Startup {
     // Libraries look for their services there, and Firn's threads inherit it.
     thread.setContextClassLoader(Startup.class.getClassLoader());
     try {
+      JdkModules.load(instrumentation);
       BridgeInstaller.install(instrumentation, jar);
       Session session = new Session(instrumentation);
       if (!arguments.equals(AWAIT_ATTACH)) {

@@ -28,6 +28,8 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @EnabledOnOs(OS.LINUX)
 class AttachIT {
@@ -144,6 +146,30 @@ class AttachIT {
         .results()
         .map(name -> name.group(1))
         .toList();
+  }
+
+  /** Such an application lacks the JDK's HTTP client, which sends the spans. */
+  @ParameterizedTest
+  @ValueSource(ints = {17, 25})
+  void tracesAnApplicationThatIsAModule(int jdk) throws Exception {
+    String modules = Launch.jars("/h2/").get(0).toString();
+    try (Collector collector = new Collector();
+        Jvm jvm =
+            Launch.withoutAgent()
+                .jdk(jdk)
+                .settings(collector.settings())
+                .startProgram(
+                    "-p",
+                    modules,
+                    "-m",
+                    "com.h2database/org.h2.tools.Shell",
+                    "-url",
+                    "jdbc:h2:mem:")) {
+      jvm.awaitOutput("sql>");
+      Command.run("attach", jvm.pid()).succeeds();
+      Files.writeString(Path.of("/proc/" + jvm.pid() + "/fd/0"), "select 1 as modular;\n");
+      collector.await(1, "modular");
+    }
   }
 
   @Test
