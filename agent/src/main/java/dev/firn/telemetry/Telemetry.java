@@ -8,6 +8,7 @@ import dev.firn.telemetry.http.Server;
 import dev.firn.telemetry.metrics.Metrics;
 import dev.firn.telemetry.metrics.MetricsPage;
 import dev.firn.telemetry.spans.Tracing;
+import dev.firn.telemetry.thread.Daemons;
 import java.lang.instrument.Instrumentation;
 import java.util.Map;
 
@@ -16,6 +17,9 @@ public final class Telemetry implements Recorder, AutoCloseable {
   private final Metrics metrics;
   private final Server server;
   private final Tracing tracing;
+
+  /** Flushes spans. It also ends the wait for clients, which would hold up the exit by 300 ms. */
+  private final Thread exitHook = Daemons.create("telemetry-exit", this::stop);
 
   private Telemetry(Instrumentation instrumentation, CacheStats cache) {
     metrics = new Metrics(cache);
@@ -26,6 +30,7 @@ public final class Telemetry implements Recorder, AutoCloseable {
   public static Telemetry start(
       Instrumentation instrumentation, Settings settings, CacheStats cache) {
     Telemetry telemetry = new Telemetry(instrumentation, cache);
+    Runtime.getRuntime().addShutdownHook(telemetry.exitHook);
     telemetry.apply(settings);
     return telemetry;
   }
@@ -56,7 +61,16 @@ public final class Telemetry implements Recorder, AutoCloseable {
 
   /** Sends what is left, stops every thread and frees the port. */
   @Override
-  public synchronized void close() {
+  public void close() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(exitHook);
+    } catch (IllegalStateException e) {
+      return; // The JVM is exiting, and the hook is at work.
+    }
+    stop();
+  }
+
+  private synchronized void stop() {
     tracing.close();
     server.close();
   }

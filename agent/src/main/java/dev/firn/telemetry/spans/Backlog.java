@@ -28,7 +28,6 @@ final class Backlog implements AutoCloseable {
   private final Queue<Execution> queue = new ConcurrentLinkedQueue<>();
   private final AtomicInteger size = new AtomicInteger();
   private final Thread worker = Daemons.create("spans", this::work);
-  private final Thread exitHook = Daemons.create("spans-exit", this::finish);
   private final Metrics metrics;
   private volatile Map<String, String> export;
   private volatile boolean finishing;
@@ -44,7 +43,6 @@ final class Backlog implements AutoCloseable {
 
   static Backlog start(Map<String, String> export, Metrics metrics) {
     Backlog backlog = new Backlog(export, metrics);
-    Runtime.getRuntime().addShutdownHook(backlog.exitHook);
     backlog.worker.start();
     return backlog;
   }
@@ -67,22 +65,13 @@ final class Backlog implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      Runtime.getRuntime().removeShutdownHook(exitHook);
-    } catch (IllegalStateException e) {
-      return; // The JVM is exiting, and the hook is at work.
-    }
-    finish();
-    Daemons.await(worker, FLUSH_LIMIT);
-  }
-
-  private void finish() {
     finishing = true;
     LockSupport.unpark(worker);
     Daemons.await(worker, FLUSH_LIMIT);
     if (worker.isAlive()) {
       Log.once(Delivery.TOPIC, "spans are lost: the collector did not take the last ones in time");
       worker.interrupt();
+      Daemons.await(worker, NAP);
     }
   }
 
