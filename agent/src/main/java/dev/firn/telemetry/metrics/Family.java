@@ -4,7 +4,7 @@ import static io.prometheus.client.Collector.Type.COUNTER;
 import static io.prometheus.client.Collector.Type.GAUGE;
 import static io.prometheus.client.Collector.Type.HISTOGRAM;
 
-import io.prometheus.client.Collector.Type;
+import io.prometheus.client.Collector;
 
 /** Every metric that Firn has. {@code docs/telemetry.md} lists their labels. */
 enum Family {
@@ -35,10 +35,10 @@ enum Family {
   SPANS_DROPPED("spans_dropped_total", COUNTER, "Sampled spans that were lost.");
 
   final String metric;
-  final Type type;
+  final Collector.Type type;
   final String help;
 
-  Family(String name, Type type, String help) {
+  Family(String name, Collector.Type type, String help) {
     this.metric = "firn_" + name;
     this.type = type;
     this.help = help;

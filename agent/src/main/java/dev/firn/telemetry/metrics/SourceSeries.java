@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.Pattern;
 
 /** The totals of one database. */
+@SuppressWarnings("EnumOrdinal") // Only to index its own tables.
 final class SourceSeries {
   private static final int MAX_SQL_STATES = 30;
   private static final Pattern SQL_STATE = Pattern.compile("[0-9A-Z]{5}");

@@ -6,6 +6,7 @@ import dev.firn.model.Query;
 import java.util.concurrent.atomic.LongAdder;
 
 /** The totals of the statements that share a fingerprint. */
+@SuppressWarnings("EnumOrdinal") // Only to index its own tables.
 final class StatementSeries {
   private static final Outcome[] OUTCOMES = Outcome.values();
   private static final long[] BOUNDS =

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a span says of an execution, whichever SDK makes it. */
+@SuppressWarnings("EnumOrdinal") // Only to index its own tables.
 final class Description {
   static final String SCOPE = "dev.firn";
 

@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Firn's own OpenTelemetry SDK, which makes spans of executions that have already ended. */
+@SuppressWarnings("EnumOrdinal") // Only to index its own tables.
 final class Sdk implements AutoCloseable {
   /** Sampling is done already, and settings meant for the application's SDK must not stop this. */
   private static final Map<String, String> FIXED =

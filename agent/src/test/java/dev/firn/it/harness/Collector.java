@@ -29,7 +29,7 @@ import java.util.function.Predicate;
 public final class Collector implements AutoCloseable {
   private final HttpServer server;
   private final Queue<Span> spans = new ConcurrentLinkedQueue<>();
-  private final StringBuffer received = new StringBuffer();
+  private final Queue<String> received = new ConcurrentLinkedQueue<>();
 
   /** Attribute values are strings and longs; a span without a parent has an empty parent id. */
   public record Span(
@@ -99,7 +99,7 @@ public final class Collector implements AutoCloseable {
 
   /** Every request's bytes, to search for what must not be there. */
   public String received() {
-    return received.toString();
+    return String.join("", received);
   }
 
   @Override
@@ -110,7 +110,7 @@ public final class Collector implements AutoCloseable {
   private void receive(HttpExchange exchange) throws IOException {
     try (exchange) {
       byte[] body = exchange.getRequestBody().readAllBytes();
-      received.append(new String(body, ISO_8859_1));
+      received.add(new String(body, ISO_8859_1));
       for (ResourceSpans batch : ExportTraceServiceRequest.parseFrom(body).getResourceSpansList()) {
         Map<String, Object> resource = decode(batch.getResource().getAttributesList());
         for (ScopeSpans scope : batch.getScopeSpansList()) {
