@@ -4,6 +4,7 @@ import static dev.firn.benchmark.report.Figures.NONE;
 import static dev.firn.benchmark.report.Figures.percent;
 
 import dev.firn.benchmark.race.Plan;
+import dev.firn.benchmark.race.Race;
 import dev.firn.benchmark.report.Figures;
 import dev.firn.benchmark.report.Table;
 import dev.firn.benchmark.report.Target;
@@ -97,7 +98,7 @@ public final class Busy {
       run(reader, firnJvm, writerJvm, database, warmUp);
       Metrics before = firnJvm.metrics();
       Scores firn = run(reader, firnJvm, writerJvm, database, timed);
-      Metrics executions = firnJvm.metrics().since(before);
+      Metrics executions = Race.executionsSince(firnJvm, before);
       Scores plain = run(reader, plainJvm, plainJvm, database, timed);
       if (firn.reads.digest() != plain.reads.digest()) {
         throw new IllegalStateException("Firn read different data: " + each.name);

@@ -56,7 +56,7 @@ public final class Hit {
           Race race = Race.warmUp(plan, peer, firn);
           Metrics before = firnJvm.metrics();
           Turns<Runner, Window> turns = race.forEqualTime();
-          Metrics executions = firnJvm.metrics().since(before);
+          Metrics executions = Race.executionsSince(firnJvm, before);
           Race.requireSameData(
               Runner.of("no cache", plainJvm, database, style.overJdbc(query)), peer, firn);
 

@@ -70,7 +70,7 @@ public final class NeverRepeats {
     Race race = Race.warmUp(plan, plain, firn);
     Metrics before = firnJvm.metrics();
     Turns<Runner, Window> turns = race.forEqualTime();
-    Metrics executions = firnJvm.metrics().since(before);
+    Metrics executions = Race.executionsSince(firnJvm, before);
     Race.requireSameData(plain, firn);
     if (executions.hits() > 0) {
       throw new IllegalStateException(name + " had " + executions.hits() + " hits");

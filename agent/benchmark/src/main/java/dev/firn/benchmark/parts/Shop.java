@@ -5,6 +5,7 @@ import static dev.firn.benchmark.report.Figures.percent;
 
 import dev.firn.benchmark.parts.RunningShop.Load;
 import dev.firn.benchmark.race.Plan;
+import dev.firn.benchmark.race.Race;
 import dev.firn.benchmark.race.Turns;
 import dev.firn.benchmark.report.Figures;
 import dev.firn.benchmark.report.Table;
@@ -39,6 +40,7 @@ public final class Shop {
             "shop: " + title,
             "Contestant",
             "Calls a second",
+            "Give or take",
             "Ratio",
             "Target",
             "Result",
@@ -73,7 +75,8 @@ public final class Shop {
     Turns<RunningShop, Load> turns =
         Turns.take(plan.rounds(11), shops, shop -> shop.load(THREADS, WINDOW));
     double base = turns.median(plain, Load::callsPerSecond);
-    table.row(plain.name(), base, 1, NONE, NONE, NONE, NONE);
+    table.row(
+        plain.name(), base, turns.margin(plain, Load::callsPerSecond), 1, NONE, NONE, NONE, NONE);
     add(strict, turns, base, Target.atLeast(0.9), strictBefore);
     add(bounded, turns, base, Target.atLeast(3), boundedBefore);
     for (RunningShop shop : shops) {
@@ -98,11 +101,12 @@ public final class Shop {
   private void add(
       RunningShop shop, Turns<RunningShop, Load> turns, double base, Target target, Metrics before)
       throws Exception {
-    Metrics executions = shop.jvm().metrics().since(before);
+    Metrics executions = Race.executionsSince(shop.jvm(), before);
     double rate = turns.median(shop, Load::callsPerSecond);
     table.row(
         shop.name(),
         rate,
+        turns.margin(shop, Load::callsPerSecond),
         rate / base,
         target,
         target.verdict(rate / base),

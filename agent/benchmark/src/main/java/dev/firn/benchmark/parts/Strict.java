@@ -106,7 +106,7 @@ public final class Strict {
     Race race = Race.warmUp(plan, plain, floor, firn);
     Metrics before = firnJvm.metrics();
     Turns<Runner, Window> turns = race.forEqualTime();
-    Metrics executions = firnJvm.metrics().since(before);
+    Metrics executions = Race.executionsSince(firnJvm, before);
     Race.requireSameData(plain, firn);
     return new Micros(
         turns.median(plain, Window::micros),

@@ -1,5 +1,8 @@
 package dev.firn.benchmark.race;
 
+import dev.firn.it.harness.Jvm;
+import dev.firn.it.harness.Metrics;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,6 +55,15 @@ public final class Race {
     if (Set.copyOf(digests.values()).size() > 1) {
       throw new IllegalStateException("The contestants read different data: " + digests);
     }
+  }
+
+  /** What Firn has counted. If that is nothing, it is not at work and its timings mean nothing. */
+  public static Metrics executionsSince(Jvm firn, Metrics before) throws IOException {
+    Metrics added = firn.metrics().since(before);
+    if (added.executions() == 0) {
+      throw new IllegalStateException("Firn saw no statement. It printed:\n" + firn.output());
+    }
+    return added;
   }
 
   /** Runs until the JIT compiler has had little to do for a while, and returns the last window. */
