@@ -59,6 +59,7 @@ public final class ControlLoop {
     }
     if (stopListening()) {
       Runtime.getRuntime().removeShutdownHook(atExit);
+      JdkCaches.forgetFirn();
     }
     onEnd.run();
   }
