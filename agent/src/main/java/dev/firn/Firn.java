@@ -1,20 +1,150 @@
 package dev.firn;
 
+import dev.firn.bridge.Hooks;
+import dev.firn.cache.Counters;
+import dev.firn.cache.ResultCache;
+import dev.firn.config.Mode;
 import dev.firn.config.Settings;
+import dev.firn.instrument.Instrumenter;
+import dev.firn.jdbc.Drivers;
+import dev.firn.jdbc.JdbcHooks;
+import dev.firn.log.Faults;
+import dev.firn.telemetry.Telemetry;
+import dev.firn.telemetry.thread.Daemons;
+import dev.firn.vendor.Patch;
+import dev.firn.vendor.Vendor;
 import java.lang.instrument.Instrumentation;
+import java.time.Duration;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** The running agent. */
+/** The running agent: puts its parts together, and takes them apart again. */
 public final class Firn implements AutoCloseable {
-  private Firn() {}
+  private final Counters counters = new Counters();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private final Drivers drivers;
+  private final Instrumenter instrumenter;
+  private final Telemetry telemetry;
+  private final Thread housekeeper;
 
-  public static Firn start(Instrumentation instrumentation, Settings settings) {
-    return new Firn();
+  private Settings settings;
+  private volatile @Nullable JdbcHooks hooks;
+  private volatile @Nullable ResultCache cache;
+
+  private Firn(Instrumentation instrumentation, Settings settings) {
+    List<Vendor> vendors =
+        ServiceLoader.load(Vendor.class, Firn.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
+    List<Patch> patches = vendors.stream().flatMap(vendor -> vendor.patches().stream()).toList();
+    this.settings = settings;
+    drivers = new Drivers(instrumentation, vendors);
+    instrumenter = new Instrumenter(instrumentation, patches, drivers::failedToInstrument);
+    telemetry = Telemetry.start(instrumentation, settings, counters);
+    housekeeper = Daemons.create("housekeeper", this::keepHouse);
   }
 
-  public void apply(Settings settings) {}
+  public static Firn start(Instrumentation instrumentation, Settings settings) {
+    Firn firn = new Firn(instrumentation, settings);
+    try {
+      firn.housekeeper.start();
+      // Advice must be everywhere before any of it is listened to, or a write could go unseen.
+      firn.instrumenter.install();
+      firn.switchTo(settings, true);
+      return firn;
+    } catch (RuntimeException | LinkageError e) {
+      firn.close();
+      throw e;
+    }
+  }
 
-  public void flush() {}
+  public synchronized void apply(Settings changed) {
+    boolean sameCache =
+        changed.cache().equals(settings.cache()) && changed.feed().equals(settings.feed());
+    settings = changed;
+    switchTo(changed, !sameCache);
+    telemetry.apply(changed);
+  }
+
+  public void flush() {
+    ResultCache current = cache;
+    if (current != null) {
+      current.flush();
+    }
+  }
 
   @Override
-  public void close() {}
+  public synchronized void close() {
+    switchOff();
+    closed.countDown();
+    Daemons.await(housekeeper, Duration.ofSeconds(5));
+    instrumenter.close();
+    drivers.close();
+    telemetry.close();
+  }
+
+  private void switchTo(Settings wanted, boolean renewCache) {
+    if (wanted.mode() == Mode.OFF) {
+      switchOff();
+      return;
+    }
+    JdbcHooks active = hooks == null ? new JdbcHooks(drivers, telemetry) : hooks;
+    ResultCache old = cache;
+    if (wanted.mode() != Mode.CACHE) {
+      cache = null;
+    } else if (old == null || renewCache) {
+      cache = new ResultCache(wanted, counters);
+    }
+    if (cache != old) {
+      active.use(cache);
+      close(old);
+    }
+    hooks = active;
+    Hooks.current = active;
+  }
+
+  /** What happens while Firn is off goes unseen, so all that it knew is dropped. */
+  private void switchOff() {
+    Hooks.current = new Hooks();
+    JdbcHooks active = hooks;
+    if (active != null) {
+      active.close();
+    }
+    close(cache);
+    hooks = null;
+    cache = null;
+  }
+
+  private static void close(@Nullable ResultCache old) {
+    if (old != null) {
+      old.close();
+    }
+  }
+
+  private void keepHouse() {
+    instrumenter.warmUp();
+    try {
+      while (!closed.await(1, TimeUnit.SECONDS)) {
+        tidy(hooks, cache);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void tidy(@Nullable JdbcHooks hooks, @Nullable ResultCache cache) {
+    try {
+      if (hooks != null) {
+        hooks.keepHouse();
+      }
+      if (cache != null) {
+        cache.keepHouse();
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      Faults.report("housekeeper", e);
+    }
+  }
 }

@@ -8,6 +8,9 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Counts Firn's own failures, none of which may reach the application. */
 public final class Faults {
+  /** The component under which a driver that Firn cannot cache is counted. */
+  public static final String DRIVER_SELF_CHECK = "driver_self_check";
+
   private static final Map<String, LongAdder> byComponent = new ConcurrentHashMap<>();
 
   private Faults() {}

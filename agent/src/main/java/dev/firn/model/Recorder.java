@@ -5,7 +5,7 @@ public interface Recorder {
   /** On the calling thread, before the cache or the driver is asked. */
   void started(Execution execution);
 
-  /** On the calling thread, as the JDBC call returns. Only {@code rowsReturned} may yet change. */
+  /** On the calling thread, as the JDBC call returns. Only the row counts may yet change. */
   void returned(Execution execution);
 
   /**

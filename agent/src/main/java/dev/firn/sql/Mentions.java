@@ -12,21 +12,26 @@ import java.util.Set;
  * each set holds too much rather than too little, and the catalog says which names are real.
  *
  * @param names every word and quoted name
- * @param calls the names before an opening bracket
+ * @param unqualified the names that follow no dot
+ * @param calls the names before an opening bracket, or applied to a bracket with a dot
  * @param targets the names among which are the tables written
- * @param altersRows whether it may update or delete, as opposed to only insert
+ * @param updates whether it may update rows, which can cascade
+ * @param deletes whether it may delete rows
  * @param locks whether it has a locking clause
  * @param looksVolatile whether it reads the clock, a variable, a sequence or the like
  */
 public record Mentions(
     Set<String> names,
+    Set<String> unqualified,
     Set<String> calls,
     Set<String> targets,
-    boolean altersRows,
+    boolean updates,
+    boolean deletes,
     boolean locks,
     boolean looksVolatile) {
 
-  private static final Set<String> ALTERING = words("update delete merge replace");
+  private static final Set<String> UPDATING = words("update merge replace");
+  private static final Set<String> DELETING = words("delete merge replace");
   private static final Set<String> LOCK_STRENGTHS = words("update share key no");
   private static final Set<String> AFTER_INSERT_TARGET =
       words("( values value select with set using table default ;");
@@ -36,9 +41,11 @@ public record Mentions(
   public static Mentions of(Tokens tokens) {
     Dialect dialect = tokens.dialect();
     Set<String> names = new HashSet<>();
+    Set<String> unqualified = new HashSet<>();
     Set<String> calls = new HashSet<>();
     Set<String> targets = new HashSet<>();
-    boolean altersRows = false;
+    boolean updates = false;
+    boolean deletes = false;
     boolean locks = false;
     boolean looksVolatile = false;
     int targetsEnd = 0;
@@ -47,7 +54,11 @@ public record Mentions(
       Token next = tokens.at(i + 1);
       if (token.isName()) {
         names.add(token.value());
-        if (next.is("(")) {
+        boolean afterDot = tokens.at(i - 1).is(".");
+        if (!afterDot) {
+          unqualified.add(token.value());
+        }
+        if (next.is("(") || (afterDot && tokens.at(i - 2).is(")"))) {
           calls.add(token.value());
           looksVolatile |= dialect.isVolatileCall(token.value());
         }
@@ -58,7 +69,8 @@ public record Mentions(
       } else if (i < targetsEnd && token.isName()) {
         targets.add(token.value());
       }
-      altersRows |= ALTERING.contains(token.keyword());
+      updates |= UPDATING.contains(token.keyword());
+      deletes |= DELETING.contains(token.keyword());
       locks |=
           (token.is("for") && LOCK_STRENGTHS.contains(next.keyword()))
               || (token.is("lock") && next.is("in"));
@@ -69,11 +81,18 @@ public record Mentions(
     }
     return new Mentions(
         Set.copyOf(names),
+        Set.copyOf(unqualified),
         Set.copyOf(calls),
         Set.copyOf(targets),
-        altersRows,
+        updates,
+        deletes,
         locks,
         looksVolatile);
+  }
+
+  /** The same for the query of a view that is written to. */
+  public Mentions allWritten() {
+    return new Mentions(names, unqualified, calls, names, true, true, locks, looksVolatile);
   }
 
   /** The word that ends the targets is one of them, since a table may be called {@code set}. */

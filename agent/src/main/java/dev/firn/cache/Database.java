@@ -1,0 +1,30 @@
+package dev.firn.cache;
+
+import dev.firn.vendor.Proof;
+
+/** One database, however many URLs, users and connections lead to it. */
+final class Database {
+  final Ledger ledger;
+  final Proof proof;
+
+  /** Until a result is stored there is nothing to protect, and commits are left alone. */
+  volatile boolean hasStored;
+
+  /** A low estimate of one probe's time. Racy: any recent value will do. */
+  private volatile long probeNanos;
+
+  Database(Ledger ledger, Proof proof) {
+    this.ledger = ledger;
+    this.proof = proof;
+  }
+
+  long probeNanos() {
+    return probeNanos;
+  }
+
+  /** Falls fast and rises slowly, since some probes do further work and some are merely late. */
+  void probed(long nanos) {
+    long old = probeNanos;
+    probeNanos = old == 0 ? nanos : nanos < old ? (old + nanos) / 2 : old + old / 64 + 1;
+  }
+}

@@ -1,0 +1,95 @@
+package dev.firn.cache;
+
+import dev.firn.model.Reason;
+import dev.firn.sql.Kind;
+import dev.firn.sql.Shape;
+import dev.firn.sql.Sql;
+import dev.firn.vendor.Proof.Escort;
+import dev.firn.vendor.Wire;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Enters in the session what the statements of one call have done, or may have. */
+final class Effects {
+  private final Session session;
+  private final List<Sql> statements;
+
+  /** Null until all are known: whatever was not foreseen may have done anything. */
+  private @Nullable List<Plan> plans;
+
+  Effects(Session session, List<Sql> statements) {
+    this.session = session;
+    this.statements = statements;
+  }
+
+  /** A batch is followed only as far as it holds plain DML. */
+  void foresee(Wire wire, long now, boolean isBatch) throws SQLException {
+    List<Plan> found = new ArrayList<>(statements.size());
+    for (Sql sql : statements) {
+      if (needsPlan(sql.shape())) {
+        boolean mayAsk = session.whyHandsOff(now) == null;
+        Plan plan = mayAsk ? session.cache.planner.current(session, wire, sql) : null;
+        if (plan == null) {
+          return;
+        }
+        found.add(plan);
+      } else if (isBatch && sql.kind() != Kind.SELECT) {
+        return;
+      }
+    }
+    plans = found;
+  }
+
+  private static boolean needsPlan(Shape shape) {
+    boolean constant = shape.refusal() == Reason.NO_TABLE && shape.mentions().calls().isEmpty();
+    return shape.kind() == Kind.WRITE || (shape.kind() == Kind.SELECT && !constant);
+  }
+
+  /** Lets the proof attribute a write that commits by itself. */
+  @Nullable Escort escort(Wire wire, Statement statement) throws SQLException {
+    if (plans == null
+        || plans.get(0).effects().opaque()
+        || !session.cache.isWorthClaiming(session.database())) {
+      return null;
+    }
+    Writes writes = session.writes();
+    session.cache.budget.spend(2 * session.database().probeNanos());
+    return session
+        .database()
+        .proof
+        .escortWrite(wire, session.state(), statement, () -> writes.explain(true));
+  }
+
+  void happened(boolean failed, long rowsChanged, boolean ranUnseen) {
+    boolean unknown = ranUnseen;
+    for (Sql sql : statements) {
+      unknown |= sql.kind() == Kind.UNKNOWN;
+    }
+    if (unknown || plans == null) {
+      session.writes().addOpaque(session.lastDatabase(), unknown);
+      session.stateMayHaveChanged();
+      return;
+    }
+    boolean changedRows = failed || rowsChanged != 0 || !isCounted(statements);
+    for (Plan plan : plans) {
+      if (!plan.effects().areNone()) {
+        session.writes().add(plan, changedRows);
+      }
+      if (plan.effects().opaque()) {
+        session.stateMayHaveChanged();
+      } else if (plan.effects().beyondTables()) {
+        session.synchronised();
+      }
+    }
+  }
+
+  /** A statement's count leaves out the rows that its {@code WITH} clause changes. */
+  private static boolean isCounted(List<Sql> statements) {
+    return statements.stream()
+        .allMatch(
+            sql -> sql.kind() == Kind.WRITE && !sql.shape().mentions().names().contains("with"));
+  }
+}

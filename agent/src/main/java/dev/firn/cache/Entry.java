@@ -1,0 +1,52 @@
+package dev.firn.cache;
+
+import dev.firn.model.Reason;
+import dev.firn.vendor.Rows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What is kept under a key. */
+sealed interface Entry {
+  /** A note that the result could not be kept, which spares trying again for a while. */
+  record Refused(Reason reason, long until) implements Entry {}
+
+  /** A result, and all that is needed to show that it still holds. */
+  final class Result implements Entry {
+    final Rows rows;
+    final Plan plan;
+
+    /** When its query was sent. */
+    final long since;
+
+    final long costNanos;
+
+    /** The latest moment at which it is known to have been the answer. */
+    volatile long provenAt;
+
+    /** Doubts from before this moment are settled. */
+    volatile long clearedAt;
+
+    /** Those of the plan's tables as its query saw them. */
+    volatile @Nullable List<String> checksums;
+
+    Result(Rows rows, Plan plan, long since, long provenAt, long costNanos) {
+      this.rows = rows;
+      this.plan = plan;
+      this.since = since;
+      this.provenAt = provenAt;
+      this.clearedAt = since;
+      this.costNanos = costNanos;
+    }
+
+    /** Whether no change is known to have reached it. */
+    boolean isAlive() {
+      List<Table> tables = plan.reads();
+      for (int i = 0; i < tables.size(); i++) {
+        if (!tables.get(i).changed.isBefore(since)) {
+          return false;
+        }
+      }
+      return plan.ledger().wiped.isBefore(since) && plan.isAlive();
+    }
+  }
+}

@@ -1,0 +1,195 @@
+package dev.firn.cache;
+
+import dev.firn.model.Execution;
+import dev.firn.model.Reason;
+import dev.firn.model.Tier;
+import dev.firn.vendor.CachingDriver.Refusal;
+import dev.firn.vendor.Parameters;
+import dev.firn.vendor.Proof.Escort;
+import dev.firn.vendor.Transaction;
+import dev.firn.vendor.Wire;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** One eligible query: serves its stored result, or sees to it that there is one next time. */
+final class Lookup {
+  private static final long REFUSAL_LASTS = Duration.ofMinutes(1).toNanos();
+
+  private final ResultCache cache;
+  private final Session session;
+  private final Wire wire;
+  private final Request request;
+  private final Execution execution;
+  private final Parameters parameters;
+  private final Key key;
+  private Plan plan;
+
+  private Flights.@Nullable Flight flight;
+  private Entry.@Nullable Result toVerify;
+  private @Nullable Escort escort;
+  private boolean mayStore;
+  private boolean wanted;
+  private long provenAt;
+  private long sentAt;
+
+  Lookup(Session session, Wire wire, Request request, Parameters parameters, Plan plan, Key key) {
+    this.cache = session.cache;
+    this.session = session;
+    this.wire = wire;
+    this.request = request;
+    this.execution = request.execution();
+    this.parameters = parameters;
+    this.plan = plan;
+    this.key = key;
+  }
+
+  /** Null if the database must be asked; the execution then says why. */
+  @Nullable ResultSet answer() throws SQLException {
+    execution.reason = Reason.NOT_CACHED;
+    ResultSet answer = serve();
+    if (answer == null && needsResult() && waitForAnother()) {
+      answer = serve();
+    }
+    if (answer == null) {
+      if (needsResult()) {
+        prepareToStore();
+      }
+      sentAt = System.nanoTime();
+    }
+    return answer;
+  }
+
+  private boolean needsResult() {
+    return execution.reason == Reason.NOT_CACHED || execution.reason == Reason.INVALIDATED;
+  }
+
+  private @Nullable ResultSet serve() throws SQLException {
+    Entry entry = cache.store.get(key);
+    if (entry instanceof Entry.Refused refused && execution.startNanos < refused.until()) {
+      execution.reason = refused.reason();
+    }
+    if (!(entry instanceof Entry.Result result)) {
+      return null;
+    }
+    long horizon = Freshness.horizon(session, result.plan, execution.startNanos);
+    execution.reason = cache.freshness.check(session, wire, result, horizon);
+    if (execution.reason == Reason.NONE && !session.isStateCurrent()) {
+      execution.reason = Reason.UNPROVEN;
+    }
+    if (execution.reason != Reason.NONE) {
+      failedToServe(result);
+      return null;
+    }
+    if (cache.verifyShare > 0 && ThreadLocalRandom.current().nextDouble() < cache.verifyShare) {
+      execution.reason = Reason.VERIFY;
+      toVerify = result;
+      plan.account().gained(result.costNanos);
+      return null;
+    }
+    ResultSet replay = wire.driver().replay(request.statement(), result.rows);
+    long gain = result.costNanos - cache.admission.hitCost(plan);
+    plan.account().gained(gain);
+    cache.budget.saved(gain);
+    execution.tier = Tier.RESULT;
+    execution.savedNanos = result.costNanos;
+    execution.rowsReturned = result.rows.count();
+    return replay;
+  }
+
+  private void failedToServe(Entry.Result result) {
+    if (execution.reason == Reason.INVALIDATED) {
+      cache.store.remove(key, result);
+    }
+    if (cache.admission.isAutomatic()) {
+      long storing = cache.admission.hitCost(plan) + result.rows.count() * 50L;
+      plan.account().lost(System.nanoTime() - execution.startNanos + storing);
+    }
+  }
+
+  /** In a transaction this connection may hold the very lock that the other is waiting for. */
+  private boolean waitForAnother() throws SQLException {
+    Flights.Flight own = new Flights.Flight();
+    Flights.Flight other = cache.flights.depart(key, own);
+    if (other == null) {
+      flight = own;
+      // The flight before this one may have landed since the store was asked.
+      return cache.admission.expectsReuse(key) && cache.store.get(key) != null;
+    }
+    return session.transaction() != Transaction.OPEN
+        && cache.admission.isCostly(plan, plan.account().lastCost)
+        && cache.flights.await(other, wire, request.statement());
+  }
+
+  private void prepareToStore() throws SQLException {
+    wanted = cache.admission.expectsReuse(key);
+    if (wanted) {
+      // Changes that are noticed only after the query would needlessly count against its result.
+      long horizon = Freshness.horizon(session, plan, execution.startNanos);
+      cache.freshness.proveSince(horizon, session, wire, plan.account().lastCost);
+    }
+    Plan current = session.mayProbe() ? cache.planner.current(session, wire, request.sql()) : null;
+    if (current == null || current.context() != plan.context()) {
+      return;
+    }
+    plan = current;
+    Reason refusal = Eligibility.refusal(session, plan, request.sql(), execution.startNanos);
+    if (refusal != null) {
+      execution.reason = refusal;
+      return;
+    }
+    provenAt = plan.ledger().proven.get();
+    escort =
+        wanted
+            ? session.database().proof.escortFill(wire, session.state(), request.statement())
+            : null;
+    mayStore = wanted || session.state().staysOnOneServer();
+  }
+
+  /** The database has answered, or failed. */
+  void finish(boolean failed) throws SQLException {
+    long cost = System.nanoTime() - sentAt;
+    boolean inBelievedState = escort == null || escort.finish(failed);
+    if (!inBelievedState) {
+      session.lostTrack();
+    }
+    if (failed || !inBelievedState || session.wasDisturbed() || !session.mayProbe()) {
+      return;
+    }
+    plan.account().lastCost = cost;
+    if (toVerify != null) {
+      cache.verifier.verify(session, wire, request, toVerify);
+    } else if (needsResult() && !cache.admission.isCostly(plan, cost)) {
+      execution.reason = Reason.TOO_CHEAP;
+    } else if (mayStore && (wanted || (flight != null && flight.awaited))) {
+      store(cost);
+    } else if (needsResult()) {
+      cache.admission.noteCostly(key, sentAt);
+    }
+  }
+
+  private void store(long cost) throws SQLException {
+    try {
+      if (wire.driver().vendor().valuesReadClock(request.sql(), parameters)) {
+        throw new Refusal(Reason.VOLATILE);
+      }
+      var rows = wire.driver().capture(request.statement(), cache.store.maxEntryBytes());
+      Entry.Result result = new Entry.Result(rows, plan, sentAt, provenAt, cost);
+      cache.store.put(key, result);
+      session.database().hasStored = true;
+      cache.freshness.secure(session, wire, result);
+    } catch (Refusal refusal) {
+      execution.reason = refusal.reason;
+      cache.store.put(key, new Entry.Refused(refusal.reason, sentAt + REFUSAL_LASTS));
+    }
+  }
+
+  /** Always called last, whatever went wrong. */
+  void release() {
+    if (flight != null) {
+      cache.flights.land(key, flight);
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.firn.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.firn.config.CacheSettings;
+import dev.firn.config.Subject;
+import dev.firn.model.Reason;
+import dev.firn.sql.Shape;
+import dev.firn.sql.Sql;
+import dev.firn.vendor.Wire;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Analyses each statement shape once per context, and again when the schema changes. */
+final class Planner {
+  private static final int MAX_WEIGHT = 400_000;
+  private static final int MAX_TABLES_WITH_CHECKSUMS = 8;
+
+  private record Topic(Context context, Shape shape) {}
+
+  private final Cache<Topic, Plan> plans =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_WEIGHT)
+          .weigher(Planner::weigh)
+          .build();
+  private final CacheSettings settings;
+  private final Budget budget;
+  private final Freshness freshness;
+
+  Planner(CacheSettings settings, Budget budget, Freshness freshness) {
+    this.settings = settings;
+    this.budget = budget;
+    this.freshness = freshness;
+  }
+
+  /** The last plan that was made, which may be out of date. */
+  @Nullable Plan known(Context context, Shape shape) {
+    return plans.getIfPresent(new Topic(context, shape));
+  }
+
+  /** Null when the catalog cannot be trusted on this connection now, or is not worth asking. */
+  @Nullable Plan current(Session session, Wire wire, Sql sql) throws SQLException {
+    Context context = session.context(wire);
+    Ledger ledger = context.database.ledger;
+    Plan old = known(context, sql.shape());
+    if (old != null && old.isCurrent()) {
+      return old;
+    }
+    if (!session.seesCurrentCatalog() || !budget.allowsAnalysis(sql.shape().firstSighting())) {
+      return null;
+    }
+    // What is about to be noticed anyway would void the new plan at once.
+    if (session.mayProbe() && !ledger.proven.isAfter(ledger.revoked.get())) {
+      freshness.probe(session, wire, 0);
+      context = session.context(wire);
+    }
+    if (!context.database.ledger.hasBaseline()) {
+      return null;
+    }
+    long since = System.nanoTime();
+    try {
+      Analysis analysis = new Analysis(sql, wire.driver().vendor().catalog(wire, session.state()));
+      Plan plan = plan(context, since, sql, analysis, old == null ? new Account() : old.account());
+      plans.put(new Topic(context, sql.shape()), plan);
+      return plan;
+    } finally {
+      budget.spendSince(since);
+    }
+  }
+
+  private Plan plan(Context context, long since, Sql sql, Analysis analysis, Account account) {
+    Set<String> named = new HashSet<>(analysis.tables.keySet());
+    named.addAll(analysis.views);
+    Subject subject = new Subject(context.source, context.user, named, sql.shape().query().id());
+    Duration bound = settings.rules().staleness(subject, settings.staleness());
+    Reason refusal = analysis.refusal();
+    if (refusal == null && bound.isZero()) {
+      refusal = context.database.proof.obstacle();
+    }
+    List<Table> reads = new ArrayList<>();
+    List<String> checksumNames = new ArrayList<>();
+    analysis.tables.forEach(
+        (table, checksumName) -> {
+          reads.add(context.database.ledger.table(table));
+          if (checksumName != null) {
+            checksumNames.add(checksumName);
+          }
+        });
+    boolean small =
+        checksumNames.size() == reads.size() && reads.size() <= MAX_TABLES_WITH_CHECKSUMS;
+    return new Plan(
+        context,
+        since,
+        refusal,
+        reads,
+        small ? checksumNames : List.of(),
+        analysis.effects(),
+        settings.rules().admits(subject, false),
+        settings.rules().admits(subject, true),
+        Math.min(bound.toSeconds(), Integer.MAX_VALUE) * 1_000_000_000 + bound.toNanosPart(),
+        account);
+  }
+
+  private static int weigh(Topic topic, Plan plan) {
+    int names = topic.shape().mentions().names().size();
+    return 20 + names + plan.reads().size() + plan.effects().writes().size();
+  }
+}

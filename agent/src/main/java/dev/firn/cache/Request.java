@@ -1,0 +1,36 @@
+package dev.firn.cache;
+
+import dev.firn.model.Execution;
+import dev.firn.model.Reason;
+import dev.firn.sql.Sql;
+import dev.firn.vendor.Parameters;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of one statement, as the application asked for it.
+ *
+ * @param parameters null if they cannot be part of a key
+ * @param refusal why the way it was called rules caching out, if it does
+ */
+public record Request(
+    Statement statement,
+    Sql sql,
+    @Nullable Parameters parameters,
+    @Nullable Reason refusal,
+    Execution execution) {
+
+  /** Why it cannot be cached, whatever the database says. */
+  public @Nullable Reason obviousRefusal() {
+    if (sql.shape().refusal() != null) {
+      return sql.shape().refusal();
+    }
+    if (refusal != null) {
+      return refusal;
+    }
+    if (sql.hint() == Sql.Hint.NO_CACHE) {
+      return Reason.HINT;
+    }
+    return parameters == null ? Reason.PARAMETER : null;
+  }
+}

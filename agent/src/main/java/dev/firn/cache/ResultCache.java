@@ -1,0 +1,75 @@
+package dev.firn.cache;
+
+import dev.firn.config.Settings;
+import dev.firn.model.Cause;
+import dev.firn.model.Source;
+
+/** The cache, for as long as its settings stay the same. A new one starts from knowing nothing. */
+public final class ResultCache {
+  final Store store;
+  final Databases databases;
+  final Admission admission;
+  final Budget budget;
+  final Freshness freshness;
+  final Planner planner;
+  final Verifier verifier;
+  final Flights flights = new Flights();
+  final double verifyShare;
+
+  private final Counters counters;
+
+  public ResultCache(Settings settings, Counters counters) {
+    this.counters = counters;
+    store = new Store(settings.cache(), counters);
+    databases = new Databases(settings, counters);
+    admission = new Admission(settings.cache().minCost());
+    budget = new Budget(!admission.takesAll());
+    freshness = new Freshness(budget, counters);
+    planner = new Planner(settings.cache(), budget, freshness);
+    verifier = new Verifier(freshness, counters);
+    verifyShare = settings.cache().verify();
+    counters.store = store;
+  }
+
+  public Session newSession(Source source) {
+    return new Session(this, source);
+  }
+
+  /** This JVM may have committed something, somewhere, that no session knows of. */
+  public void mayHaveWritten() {
+    databases.mayHaveWritten(null);
+  }
+
+  public void cancel(Object statement) {
+    flights.cancel(statement);
+  }
+
+  public void flush() {
+    for (Database database : databases.all()) {
+      database.ledger.flush();
+    }
+    counters.invalidated(Cause.FLUSH);
+    store.clear();
+  }
+
+  /** Called by one thread, about once a second. */
+  public void keepHouse() {
+    store.removeExpired();
+    budget.accrue();
+  }
+
+  public void close() {
+    for (Database database : databases.all()) {
+      database.ledger.flush();
+      database.proof.close();
+    }
+    store.clear();
+    if (counters.store == store) {
+      counters.store = null;
+    }
+  }
+
+  boolean isWorthClaiming(Database database) {
+    return database.hasStored && budget.allowsWork();
+  }
+}

@@ -1,0 +1,201 @@
+package dev.firn.cache;
+
+import dev.firn.model.Reason;
+import dev.firn.model.Source;
+import dev.firn.vendor.SessionState;
+import dev.firn.vendor.Transaction;
+import dev.firn.vendor.Wire;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** What the cache knows of one connection. Its lock is held for the length of a {@link Turn}. */
+public final class Session {
+  private static final long REST_AFTER_FAULT = Duration.ofSeconds(1).toNanos();
+
+  final ResultCache cache;
+
+  private final Source source;
+  private final ReentrantLock lock = new ReentrantLock();
+
+  /** Set without the lock when something happened that Firn could not follow; so also at first. */
+  private volatile boolean disturbed = true;
+
+  private Transaction transaction = Transaction.NONE;
+  private @Nullable Writes writes;
+  private @Nullable SessionState state;
+  private @Nullable Context context;
+  private long stateReadAt = Moment.NEVER;
+  private boolean stateChangedInTransaction;
+  private long lastSynchronised = Moment.NEVER;
+  private long restsUntil = Moment.NEVER;
+
+  /** Whether a hit left unbegun a transaction that the application believes has begun. */
+  boolean owesBegin;
+
+  Session(ResultCache cache, Source source) {
+    this.cache = cache;
+    this.source = source;
+  }
+
+  public boolean belongsTo(ResultCache other) {
+    return cache == other;
+  }
+
+  /** Something ran on this connection outside any turn. */
+  public void disturb() {
+    disturbed = true;
+  }
+
+  /**
+   * Gives up after a second, since the holder may be waiting for a lock of the driver's that this
+   * thread holds.
+   */
+  boolean lock() {
+    try {
+      return lock.tryLock() || lock.tryLock(1, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  void unlock() {
+    lock.unlock();
+  }
+
+  /** Takes in what happened since the last turn. */
+  void catchUp(Wire wire) throws SQLException {
+    transaction = wire.transaction();
+    if (disturbed) {
+      disturbed = false;
+      lostTrack();
+    }
+    if (!transaction.isUnderWay() && (writes != null || stateChangedInTransaction)) {
+      transactionEnded(true, false);
+    }
+  }
+
+  boolean wasDisturbed() {
+    return disturbed;
+  }
+
+  void lostTrack() {
+    stateMayHaveChanged();
+    if (transaction.isUnderWay()) {
+      writes().addOpaque(null, false);
+    }
+  }
+
+  void faulted() {
+    restsUntil = System.nanoTime() + REST_AFTER_FAULT;
+  }
+
+  Transaction transaction() {
+    return transaction;
+  }
+
+  /** Why Firn must send no SQL of its own now, if so. */
+  @Nullable Reason whyHandsOff(long now) {
+    if (!transaction.isUsable()) {
+      return Reason.CONNECTION_STATE;
+    }
+    if (writes != null && writes.isOpaque()) {
+      return Reason.TRANSACTION_WROTE;
+    }
+    if (now < restsUntil) {
+      return Reason.FAULT;
+    }
+    return isStateCurrent() || cache.budget.allowsWork() ? null : Reason.CONNECTION_STATE;
+  }
+
+  /** Why no result may be served or stored now, if so. The state must have been read. */
+  @Nullable Reason whyNotServed() {
+    if (writes != null) {
+      return Reason.TRANSACTION_WROTE;
+    }
+    boolean seesCommits = transaction == Transaction.NONE || state().readsCommitted();
+    return seesCommits || state().obstacle() != null ? state().obstacle() : Reason.ISOLATION_LEVEL;
+  }
+
+  boolean seesCurrentCatalog() {
+    return state().obstacle() == null
+        && (transaction != Transaction.OPEN || state().readsCommitted())
+        && (writes == null || !writes.isOpaque());
+  }
+
+  boolean mayProbe() {
+    return writes == null && seesCurrentCatalog();
+  }
+
+  /** Reads the state first, unless it is known. */
+  Context context(Wire wire) throws SQLException {
+    if (context == null || !isStateCurrent()) {
+      long now = System.nanoTime();
+      state = wire.driver().vendor().readState(wire, state);
+      context = cache.databases.contextOf(wire.driver().vendor(), source, state);
+      stateReadAt = now;
+      cache.budget.spendSince(now);
+      // A transaction may have settings of its own, which end with it.
+      stateChangedInTransaction |= transaction == Transaction.OPEN;
+    }
+    return context;
+  }
+
+  boolean isStateCurrent() {
+    return context != null && context.database.ledger.schemaChanged.isBefore(stateReadAt);
+  }
+
+  SessionState state() {
+    return Objects.requireNonNull(state);
+  }
+
+  Database database() {
+    return Objects.requireNonNull(context).database;
+  }
+
+  /** A failover can put another database behind a connection, so this is only a good guess. */
+  @Nullable Database lastDatabase() {
+    return context == null ? null : context.database;
+  }
+
+  void stateMayHaveChanged() {
+    stateReadAt = Moment.NEVER;
+    stateChangedInTransaction = true;
+    synchronised();
+  }
+
+  /** The connection may have taken a lock, and must now see all that its last holder did. */
+  void synchronised() {
+    lastSynchronised = System.nanoTime();
+  }
+
+  long lastSynchronised() {
+    return lastSynchronised;
+  }
+
+  @Nullable Writes pendingWrites() {
+    return writes;
+  }
+
+  Writes writes() {
+    if (writes == null) {
+      writes = new Writes();
+    }
+    return writes;
+  }
+
+  void transactionEnded(boolean mayHaveCommitted, boolean surelyCommitted) {
+    if (writes != null && mayHaveCommitted) {
+      writes.publish(cache.databases, surelyCommitted);
+    }
+    writes = null;
+    if (stateChangedInTransaction) {
+      stateChangedInTransaction = false;
+      stateReadAt = Moment.NEVER;
+    }
+  }
+}

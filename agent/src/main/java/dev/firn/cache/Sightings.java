@@ -1,0 +1,31 @@
+package dev.firn.cache;
+
+/**
+ * When keys were last seen, in fixed memory and without a lock. Keys push each other out and may be
+ * mistaken for each other, so it can guide a choice but never decide an answer.
+ */
+final class Sightings {
+  private static final int BITS = 16;
+
+  /** A key's hash, and then its time. */
+  private final long[] slots = new long[2 << BITS];
+
+  long lastSeen(int hash) {
+    int slot = slotOf(hash);
+    return slots[slot] == tagOf(hash) ? slots[slot + 1] : Moment.NEVER;
+  }
+
+  void note(int hash, long now) {
+    int slot = slotOf(hash);
+    slots[slot] = tagOf(hash);
+    slots[slot + 1] = now;
+  }
+
+  private static long tagOf(int hash) {
+    return 1L << Integer.SIZE | Integer.toUnsignedLong(hash);
+  }
+
+  private static int slotOf(int hash) {
+    return 2 * ((hash * 0x9E3779B9) >>> (Integer.SIZE - BITS));
+  }
+}

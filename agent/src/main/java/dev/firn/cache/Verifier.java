@@ -1,0 +1,42 @@
+package dev.firn.cache;
+
+import dev.firn.log.Log;
+import dev.firn.model.Cause;
+import dev.firn.model.Reason;
+import dev.firn.vendor.CachingDriver.Refusal;
+import dev.firn.vendor.Rows;
+import dev.firn.vendor.Wire;
+import java.sql.SQLException;
+
+/** Compares a result that would have been served with what the database has just answered. */
+final class Verifier {
+  private final Freshness freshness;
+  private final Counters counters;
+
+  Verifier(Freshness freshness, Counters counters) {
+    this.freshness = freshness;
+    this.counters = counters;
+  }
+
+  void verify(Session session, Wire wire, Request request, Entry.Result stored)
+      throws SQLException {
+    boolean same = isSame(wire, request, stored.rows);
+    counters.verified.increment();
+    // A difference is no fault if the data has changed meanwhile, or within the staleness bound.
+    if (!same && freshness.check(session, wire, stored, System.nanoTime()) == Reason.NONE) {
+      counters.mismatches.increment();
+      stored.plan.ledger().wipe(Cause.MISMATCH);
+      String query = request.sql().shape().query().id();
+      Log.once(query, "a cached result of query " + query + " differs from the database's");
+    }
+  }
+
+  private static boolean isSame(Wire wire, Request request, Rows stored) throws SQLException {
+    try {
+      Rows live = wire.driver().capture(request.statement(), 4 * stored.bytes());
+      return live.isSameAs(stored, request.sql().shape().isOrdered());
+    } catch (Refusal refusal) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.firn.cache;
+
+import dev.firn.model.Cause;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one transaction has written. A probe on another thread may be the first to see it commit.
+ */
+final class Writes {
+  private final Set<String> tables = new HashSet<>();
+  private @Nullable Database database;
+  private long oldestPlan = Long.MAX_VALUE;
+  private boolean opaque;
+  private boolean unknownStatement;
+  private boolean published;
+
+  synchronized void add(Plan plan, boolean changedRows) {
+    addTo(plan.context().database);
+    oldestPlan = Math.min(oldestPlan, plan.since());
+    opaque |= plan.effects().opaque();
+    if (changedRows || plan.effects().withoutRows()) {
+      tables.addAll(plan.effects().writes());
+    }
+  }
+
+  /** Something ran that may have written anything, in a database that may not be known. */
+  synchronized void addOpaque(@Nullable Database target, boolean isUnknownStatement) {
+    addTo(target);
+    opaque = true;
+    unknownStatement |= isUnknownStatement;
+  }
+
+  private void addTo(@Nullable Database target) {
+    boolean first = oldestPlan == Long.MAX_VALUE && !opaque;
+    opaque |= !first && database != target;
+    database = first || database == target ? target : null;
+    published = false;
+  }
+
+  synchronized boolean isOpaque() {
+    return opaque;
+  }
+
+  /**
+   * Invalidates what was written.
+   *
+   * @param committed whether the commit is known to be visible; if not, this must be done again
+   */
+  synchronized void publish(Databases databases, boolean committed) {
+    if (database == null || !explain(committed)) {
+      if (database != null && unknownStatement) {
+        database.ledger.wipe(Cause.UNKNOWN_STATEMENT);
+      }
+      databases.mayHaveWritten(database);
+    } else if (!tables.isEmpty()) {
+      databases.revokeAllBut(database);
+    }
+  }
+
+  /** Invalidates the tables written and returns true, if it is known which they are. */
+  synchronized boolean explain(boolean committed) {
+    if (published) {
+      return true;
+    }
+    if (opaque || database == null || !database.ledger.isSchemaAsAt(oldestPlan)) {
+      return false;
+    }
+    database.ledger.tablesChanged(tables, Cause.OWN_WRITE);
+    published = committed;
+    return true;
+  }
+}

@@ -1,0 +1,122 @@
+package dev.firn.instrument;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.firn.log.Faults;
+import dev.firn.vendor.Patch;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.security.ProtectionDomain;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import javax.transaction.xa.XAResource;
+import org.jspecify.annotations.Nullable;
+
+/** Puts advice into every JDBC driver, loaded or yet to be loaded, and takes it out again. */
+public final class Instrumenter implements ClassFileTransformer, AutoCloseable {
+  private static final List<Class<?>> ROLES =
+      List.of(Driver.class, Connection.class, Statement.class, ResultSet.class, XAResource.class);
+
+  private final Instrumentation instrumentation;
+  private final Map<String, List<Patch>> patchesByClass;
+  private final Consumer<String> onFailure;
+  private final JdbcMethods jdbc = new JdbcMethods();
+
+  /**
+   * @param onFailure hears the name of a class whose calls Firn will not see
+   */
+  public Instrumenter(
+      Instrumentation instrumentation, List<Patch> patches, Consumer<String> onFailure) {
+    this.instrumentation = instrumentation;
+    this.patchesByClass = patches.stream().collect(groupingBy(Patch::className));
+    this.onFailure = onFailure;
+  }
+
+  public void install() {
+    instrumentation.addTransformer(this, true);
+    retransformLoadedDrivers();
+  }
+
+  /** Does the slow part of the first transformation ahead of it. */
+  public void warmUp() {
+    for (Class<?> advice : JdbcAdvice.class.getDeclaredClasses()) {
+      Weaver.advice(advice);
+    }
+  }
+
+  @Override
+  public void close() {
+    instrumentation.removeTransformer(this);
+    retransformLoadedDrivers();
+  }
+
+  @Override
+  public byte @Nullable [] transform(
+      @Nullable ClassLoader loader,
+      @Nullable String internalName,
+      @Nullable Class<?> redefined,
+      @Nullable ProtectionDomain domain,
+      byte[] classFile) {
+    if (loader == null || internalName == null) {
+      return null;
+    }
+    String name = internalName.replace('/', '.');
+    if (!Candidates.byName(name, loader) || !Candidates.byContent(classFile)) {
+      return null;
+    }
+    try {
+      Map<Class<?>, Set<String>> wanted =
+          Scanner.scan(classFile, jdbc, patchesByClass.getOrDefault(name, List.of()));
+      return wanted.isEmpty() ? null : Weaver.weave(name, loader, classFile, wanted);
+    } catch (RuntimeException | LinkageError e) {
+      failed(name, e);
+      return null;
+    }
+  }
+
+  /** One class at a time, since the JVM stands still for each call. */
+  private void retransformLoadedDrivers() {
+    for (Class<?> type : loadedDriverClasses()) {
+      try {
+        instrumentation.retransformClasses(type);
+      } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+        failed(type.getName(), e);
+      }
+    }
+  }
+
+  private Set<Class<?>> loadedDriverClasses() {
+    Set<Class<?>> found = new LinkedHashSet<>();
+    for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+      if (!loaded.isInterface() && isCandidate(loaded) && playsRole(loaded)) {
+        for (Class<?> type = loaded; isCandidate(type); type = type.getSuperclass()) {
+          found.add(type);
+        }
+      }
+    }
+    return found;
+  }
+
+  private boolean isCandidate(Class<?> type) {
+    return Candidates.byName(type.getName(), type.getClassLoader())
+        && instrumentation.isModifiableClass(type);
+  }
+
+  private boolean playsRole(Class<?> type) {
+    return patchesByClass.containsKey(type.getName())
+        || ROLES.stream().anyMatch(role -> role.isAssignableFrom(type));
+  }
+
+  private void failed(String className, Throwable fault) {
+    Faults.report("instrumentation", fault);
+    onFailure.accept(className);
+  }
+}

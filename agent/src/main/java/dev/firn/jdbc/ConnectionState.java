@@ -1,0 +1,68 @@
+package dev.firn.jdbc;
+
+import dev.firn.cache.ResultCache;
+import dev.firn.cache.Session;
+import dev.firn.model.Source;
+import dev.firn.vendor.Driver;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one connection. */
+final class ConnectionState {
+  /** By {@code ALTER SESSION SET USE_CACHED_RESULT = FALSE}. */
+  volatile boolean optedOut;
+
+  private volatile @Nullable Source source;
+  private volatile @Nullable Session session;
+
+  void connectedTo(String url) {
+    source = Sources.parse(null, url);
+  }
+
+  Source source(Driver driver, @Nullable Connection connection) {
+    Source known = source;
+    if (known == null) {
+      known = Sources.parse(driver.system(), urlOf(driver, connection));
+      source = known;
+    }
+    return known;
+  }
+
+  /** An unknown driver is not asked: it may run SQL to answer. */
+  private static String urlOf(Driver driver, @Nullable Connection connection) {
+    try {
+      boolean mayAsk = driver.system() != null && connection != null;
+      return mayAsk ? String.valueOf(connection.getMetaData().getURL()) : "";
+    } catch (SQLException e) {
+      return "";
+    }
+  }
+
+  Session session(ResultCache cache, Driver driver, Connection connection) {
+    Session known = session;
+    return known != null && known.belongsTo(cache)
+        ? known
+        : open(cache, source(driver, connection));
+  }
+
+  private synchronized Session open(ResultCache cache, Source at) {
+    Session known = session;
+    if (known == null || !known.belongsTo(cache)) {
+      known = cache.newSession(at);
+      session = known;
+    }
+    return known;
+  }
+
+  void disturb() {
+    Session known = session;
+    if (known != null) {
+      known.disturb();
+    }
+  }
+
+  void forgetSession() {
+    session = null;
+  }
+}

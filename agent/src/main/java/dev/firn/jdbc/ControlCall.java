@@ -1,0 +1,44 @@
+package dev.firn.jdbc;
+
+import dev.firn.cache.Control;
+import dev.firn.cache.Turn;
+import dev.firn.log.Faults;
+import dev.firn.model.Execution;
+import org.jspecify.annotations.Nullable;
+
+/** A call that ends a transaction or changes a connection's state. It is not recorded. */
+final class ControlCall extends Frame {
+  private final Control control;
+
+  ControlCall(JdbcHooks hooks, Place place, Control control) {
+    super(hooks, place);
+    this.control = control;
+  }
+
+  ControlCall begin() {
+    enter();
+    try {
+      boolean followed = cache != null && !mayBeWrapper();
+      Turn taken = followed ? takeTurn(hooks.registry.connection(place.session())) : null;
+      if (taken != null) {
+        taken.beforeControl(control);
+        skipsDriver = taken.failure() != null;
+      }
+    } catch (Throwable e) {
+      Faults.report(JdbcHooks.COMPONENT, e);
+    }
+    return this;
+  }
+
+  @Override
+  void conclude(@Nullable Object result, @Nullable Throwable thrown) {
+    if (turn != null) {
+      turn.after(thrown != null, Execution.UNKNOWN_ROWS, false);
+    }
+  }
+
+  @Override
+  boolean mayCommit() {
+    return control == Control.COMMIT;
+  }
+}

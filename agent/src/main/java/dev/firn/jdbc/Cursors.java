@@ -1,0 +1,122 @@
+package dev.firn.jdbc;
+
+import com.blogspot.mydailyjava.weaklockfree.WeakConcurrentMap;
+import dev.firn.model.Execution;
+import dev.firn.model.Recorder;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a span back until the application has read rows that the driver could not count. */
+final class Cursors {
+  private static final int IDLE_SWEEPS = 5;
+  private static final int MAX_OPEN = 10_000;
+
+  private static final class Cursor {
+    final Execution execution;
+    final int sessionHash;
+    long rowsAtLastSweep;
+    int idleSweeps;
+
+    /** Written by the reading thread alone; a sweep may see it a little behind. */
+    long rows = Execution.UNKNOWN_ROWS;
+
+    Cursor(Execution execution, int sessionHash) {
+      this.execution = execution;
+      this.sessionHash = sessionHash;
+    }
+  }
+
+  /** By statement and by result set. */
+  private final WeakConcurrentMap<Object, Cursor> owners = Registry.weakMap();
+
+  private final Set<Cursor> open = ConcurrentHashMap.newKeySet();
+
+  /** While it is zero, as it mostly is, moving through a result costs nothing more. */
+  private final AtomicInteger openCount = new AtomicInteger();
+
+  private final Recorder recorder;
+
+  Cursors(Recorder recorder) {
+    this.recorder = recorder;
+  }
+
+  void follow(Execution execution, Object session, Object statement, @Nullable ResultSet rows) {
+    if (openCount.get() >= MAX_OPEN) {
+      recorder.completed(execution);
+      return;
+    }
+    Cursor cursor = new Cursor(execution, System.identityHashCode(session));
+    openCount.incrementAndGet();
+    open.add(cursor);
+    owners.put(statement, cursor);
+    obtained(statement, rows);
+  }
+
+  void obtained(Object statement, @Nullable Object result) {
+    Cursor cursor = find(statement);
+    if (cursor == null || cursor.rows != Execution.UNKNOWN_ROWS) {
+      return;
+    }
+    if (result instanceof ResultSet) {
+      cursor.rows = 0;
+      owners.put(result, cursor);
+    } else if (result instanceof Number count && count.longValue() >= 0) {
+      cursor.execution.rowsChanged = count.longValue();
+      complete(cursor);
+    }
+  }
+
+  void advanced(Object resultSet, boolean onRow) {
+    Cursor cursor = find(resultSet);
+    if (cursor != null && onRow) {
+      cursor.rows++;
+    } else if (cursor != null) {
+      end(resultSet);
+    }
+  }
+
+  /** A result, its statement or its connection is closed, or the statement runs again. */
+  void end(Object owner) {
+    if (openCount.get() == 0) {
+      return;
+    }
+    Cursor cursor = owners.remove(owner);
+    if (cursor != null) {
+      complete(cursor);
+    } else if (owner instanceof Connection) {
+      int hash = System.identityHashCode(owner);
+      open.stream().filter(each -> each.sessionHash == hash).forEach(this::complete);
+    }
+  }
+
+  void endIdle() {
+    for (Cursor cursor : open) {
+      cursor.idleSweeps = cursor.rows == cursor.rowsAtLastSweep ? cursor.idleSweeps + 1 : 0;
+      cursor.rowsAtLastSweep = cursor.rows;
+      if (cursor.idleSweeps >= IDLE_SWEEPS) {
+        complete(cursor);
+      }
+    }
+    owners.expungeStaleEntries();
+  }
+
+  void endAll() {
+    open.forEach(this::complete);
+  }
+
+  private @Nullable Cursor find(Object owner) {
+    return openCount.get() == 0 ? null : owners.getIfPresent(owner);
+  }
+
+  private void complete(Cursor cursor) {
+    if (open.remove(cursor)) {
+      openCount.decrementAndGet();
+      cursor.execution.rowsReturned = cursor.rows;
+      recorder.completed(cursor.execution);
+    }
+  }
+}

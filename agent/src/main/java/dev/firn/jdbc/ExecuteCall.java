@@ -1,0 +1,182 @@
+package dev.firn.jdbc;
+
+import dev.firn.cache.Request;
+import dev.firn.cache.Turn;
+import dev.firn.log.Faults;
+import dev.firn.model.Execution;
+import dev.firn.model.Reason;
+import dev.firn.sql.Dialect;
+import dev.firn.sql.Kind;
+import dev.firn.sql.Sql;
+import dev.firn.vendor.CachingDriver;
+import dev.firn.vendor.Parameters;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One execution, from the application's call to its record. */
+final class ExecuteCall extends Frame {
+  private final long start = System.nanoTime();
+  private final Statement statement;
+  private final String method;
+
+  private @Nullable Sql sql;
+  private @Nullable Batch batch;
+  private @Nullable Parameters parameters = Parameters.NONE;
+  private @Nullable Reason refusal;
+  private @Nullable ConnectionState connection;
+  private @Nullable Execution execution;
+
+  ExecuteCall(JdbcHooks hooks, Place place, String method) {
+    super(hooks, place);
+    this.statement = (Statement) place.target();
+    this.method = method;
+  }
+
+  ExecuteCall begin(@Nullable String text, @Nullable Object keys) throws SQLException {
+    hooks.cursors.end(statement);
+    read(text, keys);
+    enter();
+    try {
+      if (!mayBeWrapper()) {
+        startExecution(text != null);
+      }
+    } catch (Throwable e) {
+      Faults.report(JdbcHooks.COMPONENT, e);
+    }
+    return this;
+  }
+
+  private void read(@Nullable String text, @Nullable Object keys) throws SQLException {
+    boolean mayReturnRows = method.equals("executeQuery") || method.equals("execute");
+    if (text != null) {
+      sql = dialect().read(text);
+    } else if (!mayReturnRows && method.endsWith("Batch")) {
+      batch = hooks.registry.statement(statement).takeBatch();
+      sql = batch.first(dialect());
+    } else {
+      StatementState state = hooks.registry.statement(statement);
+      sql = state.sql();
+      parameters = state.parameters(hooks.drivers);
+    }
+    if (!mayReturnRows || keys != null || place.connection() == null) {
+      refusal = Reason.STATEMENT_OPTIONS;
+    } else if (place.outer() != null && !place.outer().mayBeWrapper()) {
+      refusal = Reason.CONNECTION_STATE;
+    }
+  }
+
+  private Dialect dialect() throws SQLException {
+    Connection open = place.connection();
+    return open == null ? Dialect.GENERIC : place.driver().dialect(open);
+  }
+
+  private void startExecution(boolean sentAsText) {
+    Sql started = Objects.requireNonNull(sql);
+    ConnectionState state = hooks.registry.connection(place.session());
+    Execution record =
+        new Execution(
+            state.source(place.driver(), place.connection()), started.shape().query(), start);
+    record.batchSize = batch == null ? 0 : batch.size();
+    connection = state;
+    execution = record;
+    hooks.recorder.started(record);
+
+    boolean optedOut = refusal == null && cache != null && state.optedOut;
+    Request request =
+        new Request(
+            statement, started, parameters, optedOut ? Reason.SESSION_OPT_OUT : refusal, record);
+    Turn taken = takeTurn(state);
+    if (taken == null) {
+      observe(request);
+    } else if (batch != null) {
+      record.reason = Objects.requireNonNull(request.obviousRefusal());
+      taken.beforeBatch(batch.shapes(), record);
+    } else {
+      taken.beforeStatement(request);
+      if (sentAsText && JdbcHooks.isCacheSwitch(started.kind())) {
+        replacementSql = ((CachingDriver) place.driver()).noOp();
+      }
+    }
+    if (taken != null && taken.answer() != null) {
+      answer = method.equals("execute") ? Boolean.TRUE : taken.answer();
+    }
+    skipsDriver = answer != null || outcome(null) != null;
+  }
+
+  private void observe(Request request) {
+    Execution record = request.execution();
+    if (cache != null) {
+      record.reason =
+          Objects.requireNonNullElse(request.obviousRefusal(), Reason.UNSUPPORTED_DRIVER);
+      return;
+    }
+    record.reason = hooks.forecast.reasonFor(request);
+    if (batch != null) {
+      batch.shapes().forEach(each -> hooks.forecast.note(each, start));
+    }
+  }
+
+  @Override
+  void conclude(@Nullable Object result, @Nullable Throwable thrown) {
+    if (superseded) {
+      return;
+    }
+    if (mayBeWrapper()) {
+      startExecution(false);
+    }
+    boolean uncounted = false;
+    try {
+      uncounted = answer == null && thrown == null && !skipsDriver && !countRows(result);
+    } catch (SQLException | RuntimeException | LinkageError e) {
+      Faults.report(JdbcHooks.COMPONENT, e);
+    }
+    try {
+      if (turn != null && execution != null) {
+        turn.after(thrown != null, execution.rowsChanged, ranUnseenStatements(result, thrown));
+      }
+    } finally {
+      if (execution != null) {
+        record(execution, outcome(thrown), uncounted, result);
+      }
+    }
+  }
+
+  /** Returns false if only the application's further calls can tell. */
+  private boolean countRows(@Nullable Object result) throws SQLException {
+    return execution == null || RowCounts.enter(execution, place.driver(), statement, result);
+  }
+
+  /** Firn may have come too late to see a whole batch put together. */
+  private boolean ranUnseenStatements(@Nullable Object result, @Nullable Throwable thrown) {
+    return batch != null && !batch.isWhole(RowCounts.lengthOf(result), thrown != null);
+  }
+
+  private void record(
+      Execution record, @Nullable Throwable failure, boolean uncounted, @Nullable Object result) {
+    if (failure instanceof SQLException e) {
+      record.failure =
+          new Execution.Failure(e.getClass().getName(), e.getSQLState(), e.getErrorCode());
+    } else if (failure != null) {
+      record.failure = new Execution.Failure(failure.getClass().getName(), null, 0);
+    } else if (sql != null && connection != null && JdbcHooks.isCacheSwitch(sql.kind())) {
+      connection.optedOut = sql.kind() == Kind.CACHE_OFF;
+    }
+    record.durationNanos = System.nanoTime() - start;
+    hooks.recorder.returned(record);
+    if (uncounted && failure == null && record.trace != null) {
+      ResultSet rows = result instanceof ResultSet resultSet ? resultSet : null;
+      hooks.cursors.follow(record, place.session(), statement, rows);
+    } else {
+      hooks.recorder.completed(record);
+    }
+  }
+
+  @Override
+  boolean mayCommit() {
+    return sql == null || sql.kind() != Kind.SELECT;
+  }
+}

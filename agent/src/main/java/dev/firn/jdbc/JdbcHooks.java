@@ -1,0 +1,217 @@
+package dev.firn.jdbc;
+
+import dev.firn.bridge.Call;
+import dev.firn.bridge.Hooks;
+import dev.firn.cache.Control;
+import dev.firn.cache.Forecast;
+import dev.firn.cache.ResultCache;
+import dev.firn.log.Faults;
+import dev.firn.model.Recorder;
+import dev.firn.sql.Kind;
+import dev.firn.vendor.CachingDriver;
+import dev.firn.vendor.Driver;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** Follows every connection and statement while Firn is on. */
+public final class JdbcHooks extends Hooks {
+  static final String COMPONENT = "jdbc";
+
+  final Drivers drivers;
+  final Recorder recorder;
+  final Registry registry;
+  final Cursors cursors;
+  final Forecast forecast = new Forecast();
+
+  /** Null in {@code observe} mode. */
+  volatile @Nullable ResultCache cache;
+
+  private final Frames frames = new Frames();
+
+  public JdbcHooks(Drivers drivers, Recorder recorder) {
+    this.drivers = drivers;
+    this.recorder = recorder;
+    this.registry = new Registry(drivers);
+    this.cursors = new Cursors(recorder);
+  }
+
+  public void use(@Nullable ResultCache newCache) {
+    cache = newCache;
+    registry.forgetSessions();
+  }
+
+  /** Called by one thread, about once a second. */
+  public void keepHouse() {
+    registry.expunge();
+    cursors.endIdle();
+  }
+
+  public void close() {
+    use(null);
+    cursors.endAll();
+  }
+
+  @Override
+  public @Nullable Call executing(
+      Object target, String method, @Nullable String sql, @Nullable Object keys) {
+    try {
+      Frame.Place place = target instanceof Statement s ? frames.placeOf(s, drivers) : null;
+      return place == null ? null : new ExecuteCall(this, place, method).begin(sql, keys);
+    } catch (SQLException | RuntimeException | LinkageError e) {
+      return missed(e);
+    }
+  }
+
+  @Override
+  public @Nullable Call controlling(Object target, String method, @Nullable Object argument) {
+    try {
+      Frame.Place place = target instanceof Connection c ? frames.placeOf(c, drivers) : null;
+      return place == null
+          ? null
+          : new ControlCall(this, place, Control.of(method, argument)).begin();
+    } catch (SQLException | RuntimeException | LinkageError e) {
+      return missed(e);
+    }
+  }
+
+  /** A call that Firn could not follow may have done anything. */
+  private Call missed(Throwable fault) {
+    Faults.report(COMPONENT, fault);
+    return new Call() {
+      @Override
+      public @Nullable Throwable finish(@Nullable Object result, @Nullable Throwable thrown) {
+        registry.disturbAll();
+        wroteAside(null);
+        return thrown;
+      }
+    };
+  }
+
+  @Override
+  public void wroteAside(@Nullable Object session) {
+    ResultCache current = cache;
+    if (current != null) {
+      if (session != null) {
+        registry.disturb(session);
+      }
+      current.mayHaveWritten();
+    }
+  }
+
+  @Override
+  public void connected(@Nullable Object connection, @Nullable String url) {
+    if (connection != null && url != null && drivers.of(connection).system() == null) {
+      registry.connection(connection).connectedTo(url);
+    }
+  }
+
+  @Override
+  public @Nullable String preparing(Object target, @Nullable String sql) {
+    try {
+      if (cache != null
+          && sql != null
+          && mayAlterSession(sql)
+          && target instanceof Connection connection
+          && drivers.of(target) instanceof CachingDriver driver
+          && isCacheSwitch(driver.dialect(connection).read(sql).kind())) {
+        return driver.noOp();
+      }
+    } catch (SQLException | RuntimeException | LinkageError e) {
+      Faults.report(COMPONENT, e);
+    }
+    return sql;
+  }
+
+  static boolean isCacheSwitch(Kind kind) {
+    return kind == Kind.CACHE_OFF || kind == Kind.CACHE_ON;
+  }
+
+  /** Spares queries and DML a reading that {@link #prepared} is about to repeat. */
+  private static boolean mayAlterSession(String sql) {
+    char first = sql.isEmpty() ? ' ' : Character.toLowerCase(sql.charAt(0));
+    return first <= 'a';
+  }
+
+  @Override
+  public void prepared(Object target, @Nullable Object statement, @Nullable String sql) {
+    try {
+      if (target instanceof Connection connection && statement != null && sql != null) {
+        Driver driver = drivers.of(statement);
+        // A wrapper around a known connection has nothing to add to the statement inside it.
+        boolean sameDriver = driver == drivers.of(connection);
+        if (sameDriver || driver.system() == null) {
+          registry.prepared(statement, driver.dialect(connection).read(sql));
+        }
+      }
+    } catch (SQLException | RuntimeException | LinkageError e) {
+      Faults.report(COMPONENT, e);
+    }
+  }
+
+  @Override
+  public void bound(
+      Object statement,
+      @Nullable String setter,
+      int index,
+      @Nullable Object value,
+      @Nullable Object second,
+      @Nullable Object third) {
+    Bindings bindings = registry.bindings(statement);
+    if (bindings != null) {
+      bindings.set(drivers, setter, index, value, second, third);
+    }
+  }
+
+  @Override
+  public void parametersCleared(Object statement) {
+    Bindings bindings = registry.bindings(statement);
+    if (bindings != null) {
+      bindings.clear();
+    }
+  }
+
+  @Override
+  public void batched(Object target, @Nullable String sql) {
+    try {
+      if (target instanceof Statement statement) {
+        registry.batched(statement, sql);
+      }
+    } catch (SQLException | RuntimeException | LinkageError e) {
+      Faults.report(COMPONENT, e);
+    }
+  }
+
+  @Override
+  public void batchCleared(Object statement) {
+    registry.batchCleared(statement);
+  }
+
+  @Override
+  public void cancelling(Object statement) {
+    ResultCache current = cache;
+    if (current != null) {
+      current.cancel(statement);
+    }
+  }
+
+  @Override
+  public void obtained(Object statement, @Nullable Object result) {
+    cursors.obtained(statement, result);
+  }
+
+  @Override
+  public void advanced(Object resultSet, boolean onRow) {
+    cursors.advanced(resultSet, onRow);
+  }
+
+  @Override
+  public void closed(Object closeable) {
+    cursors.end(closeable);
+    if (!(closeable instanceof ResultSet)) {
+      registry.closed(closeable);
+    }
+  }
+}
