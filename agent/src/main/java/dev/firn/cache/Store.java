@@ -23,7 +23,7 @@ final class Store {
             .expireAfterAccess(settings.idle())
             .expireAfterWrite(settings.maxAge())
             .evictionListener(
-                (Key key, Entry entry, RemovalCause cause) ->
+                (key, entry, cause) ->
                     (cause == RemovalCause.SIZE ? counters.evictedForSize : counters.evictedForAge)
                         .increment())
             .build();

@@ -165,6 +165,8 @@ public final class Turn {
   }
 
   /**
+   * Ends the turn.
+   *
    * @param rowsChanged what the driver reported, if anything
    * @param ranUnseen whether a batch may have held statements that Firn did not see added
    */

@@ -32,8 +32,9 @@ final class ConnectionState {
   /** An unknown driver is not asked: it may run SQL to answer. */
   private static String urlOf(Driver driver, @Nullable Connection connection) {
     try {
-      boolean mayAsk = driver.system() != null && connection != null;
-      return mayAsk ? String.valueOf(connection.getMetaData().getURL()) : "";
+      return driver.system() != null && connection != null
+          ? String.valueOf(connection.getMetaData().getURL())
+          : "";
     } catch (SQLException e) {
       return "";
     }

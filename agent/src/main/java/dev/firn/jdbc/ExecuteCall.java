@@ -102,7 +102,7 @@ final class ExecuteCall extends Frame {
       }
     }
     if (taken != null && taken.answer() != null) {
-      answer = method.equals("execute") ? Boolean.TRUE : taken.answer();
+      answer = method.equals("execute") ? (Object) true : taken.answer();
     }
     skipsDriver = answer != null || outcome(null) != null;
   }

@@ -18,6 +18,7 @@ abstract class Frame extends Call {
    * @param slot holds the thread's innermost frame
    * @param target the statement or connection that was called
    */
+  @SuppressWarnings("ArrayRecordComponent") // Places are never compared.
   record Place(
       @Nullable Object[] slot,
       @Nullable Frame outer,

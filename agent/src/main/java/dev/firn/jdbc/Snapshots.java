@@ -62,6 +62,7 @@ final class Snapshots {
     return content == null ? null : List.of(value.getClass().getName(), content);
   }
 
+  @SuppressWarnings("JavaUtilDate") // JDBC has it so.
   private static @Nullable Object contentOf(Object value, Drivers drivers, int depth) {
     if (value instanceof Date date) {
       int nanos = date instanceof Timestamp timestamp ? timestamp.getNanos() : 0;

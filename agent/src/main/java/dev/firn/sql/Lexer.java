@@ -1,11 +1,10 @@
 package dev.firn.sql;
 
 import dev.firn.sql.Dialect.Feature;
-import dev.firn.sql.Token.Type;
 
 /**
  * Cuts SQL into tokens in one pass, without allocating. Any text is accepted: whatever cannot be
- * read with certainty becomes one {@link Type#UNREADABLE} token that runs to the end.
+ * read with certainty becomes one {@link TokenType#UNREADABLE} token that runs to the end.
  */
 final class Lexer {
   private final String text;
@@ -30,14 +29,14 @@ final class Lexer {
     return end < text.length();
   }
 
-  Type next() {
+  TokenType next() {
     start = end;
     char first = text.charAt(end++);
     if (isSpace(first)) {
       while (isSpace(peek())) {
         end++;
       }
-      return Type.SPACE;
+      return TokenType.SPACE;
     }
     if (isNameStart(first)) {
       return word();
@@ -46,27 +45,28 @@ final class Lexer {
       return number();
     }
     return switch (first) {
-      case '\'' -> string('\'', Type.STRING);
+      case '\'' -> string('\'', TokenType.STRING);
       case '"' ->
           dialect.has(Feature.DOUBLE_QUOTED_STRINGS)
-              ? string('"', Type.NAME_OR_STRING)
-              : quoted('"', false, Type.QUOTED_NAME);
-      case '`' -> quoted('`', false, Type.QUOTED_NAME);
-      case '[' -> dialect.has(Feature.BRACKET_NAMES) ? until("]", Type.QUOTED_NAME) : Type.SYMBOL;
+              ? string('"', TokenType.NAME_OR_STRING)
+              : quoted('"', false, TokenType.QUOTED_NAME);
+      case '`' -> quoted('`', false, TokenType.QUOTED_NAME);
+      case '[' ->
+          dialect.has(Feature.BRACKET_NAMES) ? until("]", TokenType.QUOTED_NAME) : TokenType.SYMBOL;
       case '$' -> dollar();
-      case '?' -> skip('?') ? Type.SYMBOL : Type.PARAMETER;
+      case '?' -> skip('?') ? TokenType.SYMBOL : TokenType.PARAMETER;
       case ':' -> symbol(':');
-      case '-' -> startsDashComment() ? lineComment() : Type.SYMBOL;
-      case '#' -> dialect.has(Feature.HASH_COMMENTS) ? lineComment() : Type.SYMBOL;
+      case '-' -> startsDashComment() ? lineComment() : TokenType.SYMBOL;
+      case '#' -> dialect.has(Feature.HASH_COMMENTS) ? lineComment() : TokenType.SYMBOL;
       case '/' -> slash();
-      default -> first > ' ' && first < 127 ? Type.SYMBOL : unreadable();
+      default -> first > ' ' && first < 127 ? TokenType.SYMBOL : unreadable();
     };
   }
 
-  private Type word() {
+  private TokenType word() {
     skipNameParts();
     if (end - start > 2) {
-      return Type.WORD;
+      return TokenType.WORD;
     }
     char last = Character.toLowerCase(text.charAt(end - 1));
     boolean alone = end - start == 1;
@@ -74,28 +74,28 @@ final class Lexer {
       return unreadable(); // Unicode escapes can spell any name or literal.
     }
     if (peek() != '\'') {
-      return Type.WORD;
+      return TokenType.WORD;
     }
     if (last == 'q' && dialect.has(Feature.Q_QUOTES) && end + 1 < text.length()) {
       char open = text.charAt(end + 1);
       int bracket = "[({<".indexOf(open);
       end += 2;
-      return until((bracket < 0 ? open : "])}>".charAt(bracket)) + "'", Type.STRING);
+      return until((bracket < 0 ? open : "])}>".charAt(bracket)) + "'", TokenType.STRING);
     }
     if (alone && last == 'e' && dialect.has(Feature.ESCAPE_STRINGS)) {
       return escapeString();
     }
     if (alone && "bnx".indexOf(last) >= 0) {
       end++;
-      return string('\'', Type.STRING);
+      return string('\'', TokenType.STRING);
     }
-    return Type.WORD;
+    return TokenType.WORD;
   }
 
   /** A string that goes on in the next line keeps its escapes there, so it is not guessed at. */
-  private Type escapeString() {
+  private TokenType escapeString() {
     end++;
-    Type type = quoted('\'', true, Type.STRING);
+    TokenType type = quoted('\'', true, TokenType.STRING);
     int after = end;
     while (after < text.length() && isSpace(text.charAt(after))) {
       after++;
@@ -104,7 +104,7 @@ final class Lexer {
   }
 
   /** Letters after the digits belong to a hexadecimal number or an exponent, or are unreadable. */
-  private Type number() {
+  private TokenType number() {
     boolean hexadecimal = text.charAt(start) == '0' && (skip('x') || skip('X') || skip('b'));
     while (isDigit(peek())
         || peek() == '.'
@@ -121,14 +121,14 @@ final class Lexer {
         end++;
       }
     }
-    return isNamePart(peek()) ? unreadable() : Type.NUMBER;
+    return isNamePart(peek()) ? unreadable() : TokenType.NUMBER;
   }
 
-  private Type string(char quote, Type type) {
+  private TokenType string(char quote, TokenType type) {
     return quoted(quote, dialect.has(Feature.BACKSLASH_ESCAPES), type);
   }
 
-  private Type quoted(char quote, boolean backslashEscapes, Type type) {
+  private TokenType quoted(char quote, boolean backslashEscapes, TokenType type) {
     while (hasNext()) {
       char next = text.charAt(end++);
       if (next == quote && !skip(quote)) {
@@ -143,23 +143,23 @@ final class Lexer {
     return unreadable();
   }
 
-  private Type dollar() {
+  private TokenType dollar() {
     if (isDigit(peek())) {
       skipNameParts();
-      return Type.PARAMETER;
+      return TokenType.PARAMETER;
     }
     if (!dialect.has(Feature.DOLLAR_QUOTES)) {
       skipNameParts();
-      return peek() == '\'' || text.startsWith("$$", start) ? unreadable() : Type.WORD;
+      return peek() == '\'' || text.startsWith("$$", start) ? unreadable() : TokenType.WORD;
     }
     while (isNamePart(peek()) && peek() != '$') {
       end++;
     }
     if (!skip('$')) {
-      return Type.WORD;
+      return TokenType.WORD;
     }
     // A long tag would make the search for its twin quadratic.
-    return end - start > 66 ? unreadable() : until(text.substring(start, end), Type.STRING);
+    return end - start > 66 ? unreadable() : until(text.substring(start, end), TokenType.STRING);
   }
 
   private boolean startsDashComment() {
@@ -169,28 +169,28 @@ final class Lexer {
             || text.charAt(end + 1) <= ' ');
   }
 
-  private Type slash() {
+  private TokenType slash() {
     if (skip('*')) {
       boolean runs = peek() == '!' || text.startsWith("M!", end);
       return runs && dialect.has(Feature.EXECUTABLE_COMMENTS) ? unreadable() : blockComment();
     }
-    return peek() == '/' && dialect.has(Feature.SLASH_COMMENTS) ? lineComment() : Type.SYMBOL;
+    return peek() == '/' && dialect.has(Feature.SLASH_COMMENTS) ? lineComment() : TokenType.SYMBOL;
   }
 
-  private Type lineComment() {
+  private TokenType lineComment() {
     boolean returnEnds = !dialect.has(Feature.LINE_FEED_ENDS_COMMENTS);
     while (hasNext() && peek() != '\n' && !(returnEnds && peek() == '\r')) {
       end++;
     }
-    return Type.COMMENT;
+    return TokenType.COMMENT;
   }
 
-  private Type blockComment() {
+  private TokenType blockComment() {
     int depth = 1;
     while (hasNext()) {
       char next = text.charAt(end++);
       if (next == '*' && skip('/') && --depth == 0) {
-        return Type.COMMENT;
+        return TokenType.COMMENT;
       }
       if (next == '/' && dialect.has(Feature.NESTED_COMMENTS) && skip('*')) {
         depth++;
@@ -199,7 +199,7 @@ final class Lexer {
     return unreadable();
   }
 
-  private Type until(String closer, Type type) {
+  private TokenType until(String closer, TokenType type) {
     int found = text.indexOf(closer, end);
     if (found < 0) {
       return unreadable();
@@ -208,14 +208,14 @@ final class Lexer {
     return type;
   }
 
-  private Type symbol(char optionalSecond) {
+  private TokenType symbol(char optionalSecond) {
     skip(optionalSecond);
-    return Type.SYMBOL;
+    return TokenType.SYMBOL;
   }
 
-  private Type unreadable() {
+  private TokenType unreadable() {
     end = text.length();
-    return Type.UNREADABLE;
+    return TokenType.UNREADABLE;
   }
 
   private boolean followsName() {

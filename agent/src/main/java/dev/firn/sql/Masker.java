@@ -3,7 +3,6 @@ package dev.firn.sql;
 import static dev.firn.sql.Dialect.words;
 
 import dev.firn.model.Query;
-import dev.firn.sql.Token.Type;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
@@ -102,7 +101,7 @@ final class Masker {
     if (!name.isName() || isLiteral(last) || isBeforeSecret(name) || tokens.at(last + 1).is(")")) {
       return null;
     }
-    String shown = name.type() == Type.WORD ? name.text() : name.value();
+    String shown = name.type() == TokenType.WORD ? name.text() : name.value();
     return shown.length() <= 128 ? shown : null;
   }
 
@@ -110,7 +109,7 @@ final class Masker {
   private int collapseList(int in) {
     int i = in + 2;
     while (isLiteral(i)
-        || tokens.at(i).type() == Type.PARAMETER
+        || tokens.at(i).type() == TokenType.PARAMETER
         || tokens.at(i).is(",")
         || tokens.at(i).is("-")) {
       i++;

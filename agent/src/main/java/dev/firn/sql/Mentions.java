@@ -3,7 +3,6 @@ package dev.firn.sql;
 import static dev.firn.sql.Dialect.words;
 
 import dev.firn.sql.Dialect.Feature;
-import dev.firn.sql.Token.Type;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -75,7 +74,7 @@ public record Mentions(
           (token.is("for") && LOCK_STRENGTHS.contains(next.keyword()))
               || (token.is("lock") && next.is("in"));
       looksVolatile |=
-          (token.type() == Type.WORD && dialect.isVolatileWord(token.value()))
+          (token.type() == TokenType.WORD && dialect.isVolatileWord(token.value()))
               || (token.is("value") && next.is("for"))
               || (token.is("@") && dialect.has(Feature.VARIABLES));
     }

@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.sql.Dialect.Feature;
 import dev.firn.sql.Sql.Hint;
-import dev.firn.sql.Token.Type;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +52,7 @@ final class SqlMemo {
     Hint hint = Hint.NONE;
     boolean evenlySpaced = true;
     while (lexer.hasNext()) {
-      Type type = lexer.next();
+      TokenType type = lexer.next();
       int start = lexer.start();
       String standIn = standInFor(type);
       if (standIn != null) {
@@ -88,7 +87,7 @@ final class SqlMemo {
   }
 
   /** Control characters are unreadable outside quotes, so no real token can pass for these. */
-  private static @Nullable String standInFor(Type type) {
+  private static @Nullable String standInFor(TokenType type) {
     return switch (type) {
       case STRING -> "\1";
       case NUMBER -> "\2";
@@ -115,11 +114,11 @@ final class SqlMemo {
   private String evenOut(String text) {
     Lexer lexer = new Lexer(text, dialect);
     StringBuilder even = new StringBuilder(text.length());
-    Type previous = Type.SPACE;
+    TokenType previous = TokenType.SPACE;
     while (lexer.hasNext()) {
-      Type type = lexer.next();
-      boolean betweenStrings = previous == Type.STRING && text.startsWith("'", lexer.end());
-      if (type != Type.SPACE || previous == Type.COMMENT || betweenStrings) {
+      TokenType type = lexer.next();
+      boolean betweenStrings = previous == TokenType.STRING && text.startsWith("'", lexer.end());
+      if (type != TokenType.SPACE || previous == TokenType.COMMENT || betweenStrings) {
         even.append(text, lexer.start(), lexer.end());
       } else if (lexer.start() > 0 && lexer.hasNext()) {
         even.append(' ');

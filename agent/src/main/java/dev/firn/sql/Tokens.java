@@ -1,6 +1,5 @@
 package dev.firn.sql;
 
-import dev.firn.sql.Token.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,8 +14,8 @@ public final class Tokens {
     Lexer lexer = new Lexer(text, dialect);
     boolean spaced = false;
     while (lexer.hasNext()) {
-      Type type = lexer.next();
-      boolean blank = type == Type.SPACE || type == Type.COMMENT;
+      TokenType type = lexer.next();
+      boolean blank = type == TokenType.SPACE || type == TokenType.COMMENT;
       if (!blank) {
         String written = text.substring(lexer.start(), lexer.end());
         tokens.add(new Token(type, written, valueOf(type, written), spaced));
@@ -42,7 +41,7 @@ public final class Tokens {
   }
 
   public boolean isReadable() {
-    return at(size() - 1).type() != Type.UNREADABLE;
+    return at(size() - 1).type() != TokenType.UNREADABLE;
   }
 
   /** The keyword at an index; empty where the word is part of a dotted name. */
@@ -59,13 +58,13 @@ public final class Tokens {
     return dialect;
   }
 
-  private static String valueOf(Type type, String written) {
-    if (type == Type.QUOTED_NAME || type == Type.NAME_OR_STRING) {
+  private static String valueOf(TokenType type, String written) {
+    if (type == TokenType.QUOTED_NAME || type == TokenType.NAME_OR_STRING) {
       String quote = written.substring(0, 1);
       String name = written.substring(1, written.length() - 1);
       return quote.equals("[") ? name : name.replace(quote + quote, quote);
     }
-    return type == Type.WORD ? lowerAscii(written) : written;
+    return type == TokenType.WORD ? lowerAscii(written) : written;
   }
 
   /** Folding other letters is left to the vendor: PostgreSQL, for one, keeps their case. */
