@@ -159,7 +159,7 @@ class AttachIT {
                 .jdk(jdk)
                 .settings(collector.settings())
                 .startProgram(
-                    "-p",
+                    "--add-modules=java.sql", "-p",
                     modules,
                     "-m",
                     "com.h2database/org.h2.tools.Shell",

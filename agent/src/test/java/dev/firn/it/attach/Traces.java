@@ -35,7 +35,7 @@ final class Traces {
                 return loader.refersTo(null);
               });
         });
-    assertThat(jvm.output()).doesNotContain("fault in", "Exception");
+    assertThat(jvm.output()).doesNotContain("[firn] fault", "spans are lost", "Exception");
   }
 
   private static List<Thread> firnThreads() {
