@@ -109,6 +109,13 @@
       <artifactId>mysql-connector-j</artifactId>
       <version>${mysql.version}</version>
       <scope>provided</scope>
+      <exclusions>
+        <!-- Older than the one that the tests need to decode spans -->
+        <exclusion>
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>protobuf-java</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

@@ -159,7 +159,8 @@ class AttachIT {
                 .jdk(jdk)
                 .settings(collector.settings())
                 .startProgram(
-                    "--add-modules=java.sql", "-p",
+                    "--add-modules=java.sql",
+                    "-p",
                     modules,
                     "-m",
                     "com.h2database/org.h2.tools.Shell",
