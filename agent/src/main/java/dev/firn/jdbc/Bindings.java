@@ -19,6 +19,7 @@ final class Bindings {
   /** If so, an empty slot is a parameter that the driver lacks too. */
   private boolean sawAll;
 
+  private boolean touched;
   private boolean beyondSlots;
 
   Bindings(int parameters, boolean sawAll) {
@@ -34,6 +35,7 @@ final class Bindings {
       @Nullable Object value,
       @Nullable Object second,
       @Nullable Object third) {
+    touched = true;
     int slot = 2 * (index - 1);
     if (index < 1 || index > slots.length / 2) {
       beyondSlots |= setter != null;
@@ -62,6 +64,10 @@ final class Bindings {
       return new Object[] {value, calendar.getTimeZone(), calendar.getCalendarType()};
     }
     return second == null && third == null ? value : new Object[] {value, second, third};
+  }
+
+  boolean isUntouched() {
+    return sawAll && !touched;
   }
 
   void clear() {

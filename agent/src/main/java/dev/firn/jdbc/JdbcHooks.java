@@ -9,7 +9,6 @@ import dev.firn.log.Faults;
 import dev.firn.model.Recorder;
 import dev.firn.sql.Kind;
 import dev.firn.vendor.CachingDriver;
-import dev.firn.vendor.Driver;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -135,16 +134,16 @@ public final class JdbcHooks extends Hooks {
     return first <= 'a';
   }
 
+  /** A wrapper that hands out the driver's own statement has nothing to add to it. */
   @Override
   public void prepared(Object target, @Nullable Object statement, @Nullable String sql) {
     try {
-      if (target instanceof Connection connection && statement != null && sql != null) {
-        Driver driver = drivers.of(statement);
-        // A wrapper around a known connection has nothing to add to the statement inside it.
-        boolean sameDriver = driver == drivers.of(connection);
-        if (sameDriver || driver.system() == null) {
-          registry.prepared(statement, driver.dialect(connection).read(sql));
-        }
+      if (statement != null
+          && sql != null
+          && !registry.isJustPrepared(statement, sql)
+          && target instanceof Connection connection
+          && drivers.of(statement) == drivers.of(connection)) {
+        registry.prepared(statement, drivers.of(connection).dialect(connection).read(sql));
       }
     } catch (SQLException | RuntimeException | LinkageError e) {
       Faults.report(COMPONENT, e);

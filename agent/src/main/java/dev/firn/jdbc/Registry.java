@@ -61,6 +61,11 @@ final class Registry {
     statements.put(statement, new StatementState(sql, true, true));
   }
 
+  boolean isJustPrepared(Object statement, String text) {
+    StatementState state = statements.getIfPresent(statement);
+    return state != null && state.isUntouched() && state.sql().text().equals(text);
+  }
+
   StatementState statement(Statement statement) throws SQLException {
     StatementState state = statements.getIfPresent(statement);
     if (state == null) {

@@ -15,13 +15,17 @@ final class Sources {
   private static final String PORT = "(?::(?<port>\\d{1,5}))?";
   private static final String NAME = "(?<name>[\\p{L}\\p{N}_$. -]{1,128})";
   private static final Pattern SERVER =
-      Pattern.compile(HOST + PORT + "(?:,[^/]*|\\\\\\w+)?(?:[/:](?:.*/)?" + NAME + "?)?:?");
+      Pattern.compile(HOST + PORT + "(?:,[^/]*|\\\\\\w+)?(?:[/:](?:.*[/:])??" + NAME + "?)?:?");
   private static final Pattern EMBEDDED = Pattern.compile(".*?[:/\\\\]" + NAME + ":?");
   private static final Pattern NAMED_DATABASE =
       Pattern.compile("(?i)^[^{\"']*?[;?&](?:database(?:name)?|db)=" + NAME + "(?:[;&]|$)");
 
   /** Where the properties begin. DB2 puts them behind a colon, Teradata behind a slash. */
   private static final Pattern PROPERTIES = Pattern.compile("[?;(]|(?<=[:/])\\w+=");
+
+  /** Anywhere else, an {@code @} may end a password that only seemed to begin the properties. */
+  private static final Pattern PROPERTIES_WITH_AT =
+      Pattern.compile("(?i)(?:(?:user|username|password|pwd)=[^;&]*+|[^@])*+");
 
   private static final Interner<Source> KNOWN = Interner.newWeakInterner();
 
@@ -63,8 +67,7 @@ final class Sources {
     }
     Matcher properties = PROPERTIES.matcher(url);
     int end = properties.find() ? properties.start() : url.length();
-    int lateAt = url.indexOf('@', end);
-    if (lateAt >= 0 && url.lastIndexOf('=', lateAt) < end) {
+    if (!PROPERTIES_WITH_AT.matcher(url).region(end, url.length()).matches()) {
       return "";
     }
     return url.substring(Math.max(url.lastIndexOf('@', end), 0), end);

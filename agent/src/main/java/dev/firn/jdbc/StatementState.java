@@ -22,6 +22,10 @@ final class StatementState {
     this.bindings = cacheable ? new Bindings(sql.parameters(), seenFromStart) : null;
   }
 
+  boolean isUntouched() {
+    return batch == null && (bindings == null || bindings.isUntouched());
+  }
+
   Sql sql() {
     return sql;
   }

@@ -12,7 +12,6 @@ public enum Reason implements Labelled {
 
   NOT_CACHED(MISS),
   INVALIDATED(MISS),
-  EXPIRED(MISS),
   UNPROVEN(MISS),
   VERIFY(MISS),
 

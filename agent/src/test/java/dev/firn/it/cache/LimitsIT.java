@@ -31,7 +31,7 @@ class LimitsIT extends CacheCase {
     Read idle = read("select n from u").cached();
     Read busy = read(ALL).cached();
     Metrics ageing = Metrics.during(() -> repeatFor(Duration.ofMillis(1100), busy));
-    assertThat(idle.reason()).isIn("expired", "not_cached");
+    assertThat(idle.reason()).isEqualTo("not_cached");
     assertThat(ageing.hits()).isPositive();
     Metrics aged = Metrics.during(() -> repeatFor(Duration.ofMillis(2100), busy));
     assertThat(aged.executions("outcome=miss")).isPositive();
