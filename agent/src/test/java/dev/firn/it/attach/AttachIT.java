@@ -34,6 +34,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 class AttachIT {
   private static final String CACHING = "mode=cache,cache.min-cost=0";
+  private static final String FEW_SPANS =
+      "otel.traces.sampler=traceidratio,otel.traces.sampler.arg=0.02";
   private static final String READ = "select n from t order by n";
 
   private static Connection early;
@@ -57,8 +59,9 @@ class AttachIT {
         Jvm jvm = Launch.withoutAgent().jdk(jdk).settings(collector.settings()).start()) {
       jvm.run(() -> Traffic.start(db));
       for (int i = 0; i < cycles; i++) {
-        Command.run("attach", jvm.pid(), CACHING, "cache.staleness=" + i + "s").succeeds();
-        Await.until("hits", () -> jvm.metrics().hits() > 100);
+        Command.run("attach", jvm.pid(), CACHING, FEW_SPANS, "cache.staleness=" + i + "s")
+            .succeeds();
+        Await.until("hits", () -> jvm.metrics().hits() > 1_000);
         Traces.noteLoader(jvm);
         Command.run("detach", jvm.pid()).succeeds();
         Traces.assertNone(jvm);

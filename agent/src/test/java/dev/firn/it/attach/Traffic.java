@@ -59,7 +59,7 @@ final class Traffic {
           throw new AssertionError("Read " + rows + " after committing " + n);
         }
       }
-      Thread.sleep(2);
+      Thread.sleep(5);
     }
     return n;
   }
