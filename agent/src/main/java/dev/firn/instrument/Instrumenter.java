@@ -42,7 +42,7 @@ public final class Instrumenter implements ClassFileTransformer, AutoCloseable {
 
   public void install() {
     instrumentation.addTransformer(this, true);
-    retransformLoadedDrivers();
+    retransform(loadedDriverClasses());
   }
 
   /** Does the slow part of the first transformation ahead of it. */
@@ -55,7 +55,7 @@ public final class Instrumenter implements ClassFileTransformer, AutoCloseable {
   @Override
   public void close() {
     instrumentation.removeTransformer(this);
-    retransformLoadedDrivers();
+    retransform(loadedDriverClasses());
   }
 
   @Override
@@ -82,13 +82,15 @@ public final class Instrumenter implements ClassFileTransformer, AutoCloseable {
     }
   }
 
-  /** One class at a time, since the JVM stands still for each call. */
-  private void retransformLoadedDrivers() {
-    for (Class<?> type : loadedDriverClasses()) {
-      try {
-        instrumentation.retransformClasses(type);
-      } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
-        failed(type.getName(), e);
+  /** All at once: the JVM stands still for each call, about as long for one class as for all. */
+  private void retransform(Set<Class<?>> types) {
+    try {
+      instrumentation.retransformClasses(types.toArray(Class<?>[]::new));
+    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+      if (types.size() == 1) {
+        failed(types.iterator().next().getName(), e);
+      } else {
+        types.forEach(type -> retransform(Set.of(type)));
       }
     }
   }
