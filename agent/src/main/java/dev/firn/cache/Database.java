@@ -4,6 +4,9 @@ import dev.firn.vendor.Proof;
 
 /** One database, however many URLs, users and connections lead to it. */
 final class Database {
+  /** The first probe reads the whole catalog. A guess that is too low brings more to correct it. */
+  private static final long FIRST_GUESS_NANOS = 100_000;
+
   final Ledger ledger;
   final Proof proof;
 
@@ -25,6 +28,9 @@ final class Database {
   /** Falls fast and rises slowly, since some probes do further work and some are merely late. */
   void probed(long nanos) {
     long old = probeNanos;
-    probeNanos = old == 0 ? nanos : nanos < old ? (old + nanos) / 2 : old + old / 64 + 1;
+    probeNanos =
+        old == 0
+            ? Math.min(nanos, FIRST_GUESS_NANOS)
+            : nanos < old ? (old + nanos) / 2 : old + old / 64 + 1;
   }
 }

@@ -44,7 +44,8 @@ final class Effects {
   }
 
   private static boolean needsPlan(Shape shape) {
-    boolean constant = shape.refusal() == Reason.NO_TABLE && shape.mentions().calls().isEmpty();
+    // Any name beside the verb may be a function, or a type whose check calls one.
+    boolean constant = shape.refusal() == Reason.NO_TABLE && shape.mentions().names().size() == 1;
     return shape.kind() == Kind.WRITE || (shape.kind() == Kind.SELECT && !constant);
   }
 

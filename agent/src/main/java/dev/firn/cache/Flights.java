@@ -41,10 +41,10 @@ final class Flights {
   }
 
   /** Returns whether it landed in time. Throws what the driver would, if cancelled meanwhile. */
-  boolean await(Flight flight, Wire wire, Statement statement) throws SQLException {
-    long timeout = TimeUnit.SECONDS.toNanos(statement.getQueryTimeout()) / SHARE_OF_TIMEOUT;
-    long giveUp =
-        System.nanoTime() + (timeout > 0 ? Math.min(timeout, LONGEST_WAIT) : LONGEST_WAIT);
+  boolean await(Flight flight, Wire wire, Statement statement, long serverTimeout)
+      throws SQLException {
+    long ownTimeout = TimeUnit.SECONDS.toNanos(statement.getQueryTimeout());
+    long giveUp = System.nanoTime() + Math.min(longestWait(ownTimeout), longestWait(serverTimeout));
     AtomicBoolean cancelled = new AtomicBoolean();
     waiting.put(statement, cancelled);
     flight.awaited = true;
@@ -64,6 +64,10 @@ final class Flights {
     } finally {
       waiting.remove(statement);
     }
+  }
+
+  private static long longestWait(long timeout) {
+    return timeout > 0 ? Math.min(timeout / SHARE_OF_TIMEOUT, LONGEST_WAIT) : LONGEST_WAIT;
   }
 
   void cancel(Object statement) {

@@ -74,6 +74,9 @@ final class Lookup {
     if (!(entry instanceof Entry.Result result)) {
       return null;
     }
+    if (session.takeSignOfLife(execution.startNanos)) {
+      cache.freshness.probe(session, wire, result.costNanos);
+    }
     long horizon = Freshness.horizon(session, result.plan, execution.startNanos);
     execution.reason = cache.freshness.check(session, wire, result, horizon);
     if (execution.reason == Reason.NONE && !session.isStateCurrent()) {
@@ -120,7 +123,7 @@ final class Lookup {
     }
     return session.transaction() != Transaction.OPEN
         && cache.admission.isCostly(plan, plan.account().lastCost)
-        && cache.flights.await(other, wire, request.statement());
+        && cache.flights.await(other, wire, request.statement(), session.state().timeoutNanos());
   }
 
   private void prepareToStore() throws SQLException {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** What the cache knows of one connection. Its lock is held for the length of a {@link Turn}. */
 public final class Session {
   private static final long REST_AFTER_FAULT = Duration.ofSeconds(1).toNanos();
+  private static final long LONGEST_SILENCE = Duration.ofMillis(100).toNanos();
 
   final ResultCache cache;
 
@@ -29,6 +30,8 @@ public final class Session {
   private @Nullable SessionState state;
   private @Nullable Context context;
   private long stateReadAt = Moment.NEVER;
+  private long plansForgottenAt = Moment.NEVER;
+  private long nextSignOfLife = Moment.NEVER;
   private boolean stateChangedInTransaction;
   private long lastSynchronised = Moment.NEVER;
   private long restsUntil = Moment.NEVER;
@@ -137,12 +140,26 @@ public final class Session {
       long now = System.nanoTime();
       state = wire.driver().vendor().readState(wire, state);
       context = cache.databases.contextOf(wire.driver().vendor(), source, state);
+      if (state.obstacle() == null
+          && !context.database.ledger.schemaChanged.isBefore(plansForgottenAt)) {
+        wire.driver().vendor().forgetPlans(wire);
+        plansForgottenAt = now;
+      }
       stateReadAt = now;
       cache.budget.spendSince(now);
       // A transaction may have settings of its own, which end with it.
       stateChangedInTransaction |= transaction == Transaction.OPEN;
     }
     return context;
+  }
+
+  /** A server may end a transaction that looks idle, as one with nothing but hits would. */
+  boolean takeSignOfLife(long now) {
+    if (transaction != Transaction.OPEN || now < nextSignOfLife) {
+      return false;
+    }
+    nextSignOfLife = now + LONGEST_SILENCE;
+    return true;
   }
 
   boolean isStateCurrent() {

@@ -246,7 +246,9 @@ public final class Turn {
     } else if (problem instanceof SQLException e && !transaction().isUsable()) {
       failure = e;
     } else {
-      Faults.report("cache", problem);
+      if (!(problem instanceof SQLException e && wire.driver().vendor().isLockTimeout(e))) {
+        Faults.report("cache", problem);
+      }
       session.faulted();
     }
   }

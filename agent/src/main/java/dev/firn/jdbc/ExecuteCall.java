@@ -11,6 +11,7 @@ import dev.firn.sql.Sql;
 import dev.firn.vendor.CachingDriver;
 import dev.firn.vendor.Parameters;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -62,7 +63,8 @@ final class ExecuteCall extends Frame {
       sql = state.sql();
       parameters = state.parameters(hooks.drivers);
     }
-    if (!mayReturnRows || keys != null || place.connection() == null) {
+    boolean driverMayRefuse = text != null && statement instanceof PreparedStatement;
+    if (!mayReturnRows || driverMayRefuse || keys != null || place.connection() == null) {
       refusal = Reason.STATEMENT_OPTIONS;
     } else if (place.outer() != null && !place.outer().mayBeWrapper()) {
       refusal = Reason.CONNECTION_STATE;

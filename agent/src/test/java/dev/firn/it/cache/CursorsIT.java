@@ -90,7 +90,8 @@ class CursorsIT extends ReplayCase {
 
   @On
   void aHitClosesWithItsOwners() throws Exception {
-    hitsLikeTheDriver(
+    read(ALL).cached();
+    behavesLikeTheDriver(
         ALL,
         (sql, transcript) -> {
           PreparedStatement statement = reader.prepareStatement(sql);

@@ -186,12 +186,17 @@ class KeysIT extends CacheCase {
   void aTemporaryTableHidesACachedOneHoweverItWasMade() throws Exception {
     own(
         "create function hide() returns void language plpgsql as 'begin create temp table t as table u; end'");
+    own("create function veil() returns void language sql as 'select * into temp t from u'");
     for (String hide :
         List.of(
-            "select hide()", "select * into temp t from u", "create table pg_temp.t as table u")) {
+            "select veil()",
+            "select hide()",
+            "select * into temp t from u",
+            "create table pg_temp.t as table u")) {
       Connection connection = db.connect();
       Read all = new Read(connection, ALL).cached();
       Sql.run(connection, hide);
+      assertThat(all.answer()).as(hide).containsExactly("1|1");
       read(ALL).cached();
       assertThat(all.answer()).as(hide).containsExactly("1|1");
     }

@@ -16,14 +16,18 @@ import java.util.List;
 /** Statements that only look like plain reads go to the database each time. */
 class LookalikesIT extends CacheCase {
   private static final String[] NOT_A_FUNCTION_OF_THE_DATA = {
-    "volatile", "user_function", "untracked_table", "unknown_statement"
+    "volatile",
+    "user_function",
+    "untracked_table",
+    "unknown_statement",
+    "locking_read",
+    "statement_options"
   };
 
   @On
   void queriesOfNoTable() throws Exception {
     read("select 1").bypasses("no_table");
     read("select 1 as t").bypasses("no_table");
-    read("with t as (select 1 as n) select n from t").bypasses("no_table");
   }
 
   @On

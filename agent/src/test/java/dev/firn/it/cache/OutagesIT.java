@@ -68,12 +68,15 @@ class OutagesIT {
 
   @Test
   void aReloadedConfiguration() throws Exception {
-    Read third = new Read(db.connect(), "select quote_ident('a') from t").repeated();
+    Connection connection = db.connect();
+    Read quoted = new Read(connection, "select quote_ident('a') from t").repeated();
     Database admin = db.asAdmin();
-    admin.outside("alter system set quote_all_identifiers = on", "select pg_reload_conf()");
-    Await.until("the reload", () -> db.outsideRows("show quote_all_identifiers").contains("on"));
-    Await.until("this connection's reload", () -> third.answer().equals(List.of("\"a\"")));
-    admin.outside("alter system reset all", "select pg_reload_conf()");
+    for (String value : List.of("on", "off", "on", "off")) {
+      admin.outside("alter system set quote_all_identifiers = " + value, "select pg_reload_conf()");
+      Await.until(
+          "the reload", () -> Sql.value(connection, "show quote_all_identifiers").equals(value));
+      quoted.isCurrent().cached();
+    }
   }
 
   @Test

@@ -37,8 +37,8 @@ class PrecisionIT extends CacheCase {
     own("create table numbered (id serial, at timestamptz default now(), n int)");
     PreparedStatement prepared = writer.prepareStatement("insert into numbered (n) values (?)");
     prepared.setInt(1, 1);
-    for (Task write :
-        List.<Task>of(
+    List<Task> writes =
+        List.of(
             () -> own(OTHER),
             () -> own("insert into t select max(n), 0 from big"),
             () -> Sql.rows(writer, OTHER + " returning n"),
@@ -46,14 +46,17 @@ class PrecisionIT extends CacheCase {
             () -> {
               prepared.addBatch();
               prepared.addBatch();
-              prepared.executeBatch();
+              inTransaction(prepared::executeBatch);
             },
             () -> writer.prepareStatement(OTHER, Statement.RETURN_GENERATED_KEYS).executeUpdate(),
             () -> own("begin", OTHER, BUMP, "commit"),
             () -> inTransaction(() -> own(OTHER, BUMP)),
             () -> inTransaction(() -> own(OTHER, "savepoint s", BUMP, "release s")),
-            () -> inTransaction(() -> own("select n from t for update", BUMP)))) {
-      big.survives(write);
+            () -> inTransaction(() -> own("select n from t for update", BUMP)));
+    for (Task write : writes) {
+      big.cached();
+      write.run();
+      assertThat(big.reason()).as("after write %d", writes.indexOf(write)).isEqualTo(Read.HIT);
     }
   }
 

@@ -252,6 +252,17 @@ class TransactionsIT extends CacheCase {
     assertThat(read(ALL).cached().answer()).containsExactly("1|10", "2|20");
   }
 
+  @On(POSTGRES)
+  void hitsDoNotMakeABusyTransactionLookIdle() throws Exception {
+    Read all = read(ALL).cached();
+    Sql.run(reader, "set idle_in_transaction_session_timeout = 1000", "begin");
+    for (int i = 0; i < 60; i++) {
+      assertThat(all.answer()).hasSize(2);
+      Thread.sleep(20);
+    }
+    Sql.run(reader, "commit");
+  }
+
   /** Writes in the open transaction, lets a reader cache the old rows, and commits. */
   private void showsAt(Task commit) throws Exception {
     own(BUMP);

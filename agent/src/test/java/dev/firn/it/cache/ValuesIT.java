@@ -69,8 +69,13 @@ class ValuesIT extends ReplayCase {
   void timesFollowTheDefaultZoneAndTheCalendar() throws Exception {
     createSamples(
         Samples.of(db.vendor()).stream().filter(c -> c.type().matches("(date|time).*")).toList());
+    for (Connection connection : inEachTransferFormat()) {
+      readTimesInEachZone(connection);
+    }
+  }
+
+  private static void readTimesInEachZone(Connection connection) throws Exception {
     TimeZone original = TimeZone.getDefault();
-    Connection connection = inEachTransferFormat().get(0);
     Calendar reused = Calendar.getInstance();
     try {
       for (String zone : List.of("UTC", "America/New_York", "Asia/Tokyo")) {

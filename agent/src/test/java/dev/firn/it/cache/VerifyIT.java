@@ -1,19 +1,15 @@
 package dev.firn.it.cache;
 
-import static dev.firn.it.harness.Vendor.H2;
+import static dev.firn.it.harness.Vendor.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
+import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.UnderFirn;
 
-/** A dry run. The long bound on table {@code u} lets an outside write cause a real mismatch. */
-@UnderFirn({
-  "firn.mode=cache",
-  "firn.cache.min-cost=0",
-  "firn.cache.verify=1",
-  "firn.cache.staleness-for=table:u=1h"
-})
+/** A dry run. */
+@UnderFirn({"firn.mode=cache", "firn.cache.min-cost=0", "firn.cache.verify=1"})
 class VerifyIT extends CacheCase {
   private static final String MISMATCHES = "firn_cache_mismatches_total";
 
@@ -29,12 +25,15 @@ class VerifyIT extends CacheCase {
     assertThat(dryRun.sum(MISMATCHES)).isZero();
   }
 
-  @On(except = H2)
+  /** Without ORDER BY the first row is the planner's choice, which is the one way to differ. */
+  @On(POSTGRES)
   void countsAMismatchAndGivesTheDatabasesAnswer() throws Exception {
-    Read value = read("select n from u").repeated();
-    db.outside("update u set n = 2");
-    Metrics after = Metrics.during(() -> assertThat(value.answer()).containsExactly("2"));
+    own("update t set n = 0 where id = 1");
+    Read first = read("select id from t limit 1").repeated();
+    assertThat(first.answer()).containsExactly("2");
+    Sql.run(reader, "set enable_seqscan = off");
+    Metrics after = Metrics.during(() -> assertThat(first.answer()).containsExactly("1"));
     assertThat(after.sum(MISMATCHES)).isOne();
-    assertThat(Metrics.during(value::repeated).sum(MISMATCHES)).isZero();
+    assertThat(Metrics.during(first::repeated).sum(MISMATCHES)).isZero();
   }
 }

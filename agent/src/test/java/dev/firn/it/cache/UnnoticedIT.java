@@ -1,0 +1,88 @@
+package dev.firn.it.cache;
+
+import static dev.firn.it.harness.Vendor.POSTGRES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.it.harness.On;
+import dev.firn.it.harness.Sql;
+import java.sql.PreparedStatement;
+import java.sql.Statement;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+
+/** The SQL that Firn sends on the application's connection leaves no trace there. */
+class UnnoticedIT extends CacheCase {
+  /** Firn follows commits only once it has a result to protect. */
+  @BeforeEach
+  void cacheSomething() throws Exception {
+    read(ALL).cached();
+  }
+
+  @On(POSTGRES)
+  void theDriverStillRecoversFromAColumnAddedElsewhere() throws Exception {
+    PreparedStatement keys = writer.prepareStatement(BUMP, Statement.RETURN_GENERATED_KEYS);
+    for (int round = 0; round < 2; round++) {
+      for (int i = 0; i < 8; i++) {
+        assertThat(keys.executeUpdate()).isEqualTo(2);
+        assertThat(Sql.rows(writer, BUMP + " returning *")).hasSize(2);
+        assertThat(Sql.rows(writer, "with w as (" + BUMP + " returning *) table w")).hasSize(2);
+        assertThat(Sql.rows(writer, "select * from t")).hasSize(2);
+      }
+      db.outside("alter table t add column m" + round + " int");
+    }
+  }
+
+  @On(POSTGRES)
+  void aWriteInAutocommitKeepsItsErrorsAndNotices() throws Exception {
+    own(
+        "create table once (n int unique initially deferred)",
+        "create function tell() returns trigger language plpgsql"
+            + " as $$ begin raise notice 'told'; return null; end $$",
+        "create constraint trigger tell after update on u initially deferred"
+            + " for each row execute function tell()");
+    read(ALL).cached();
+    Read twice = new Read(writer, "insert into once values (1), (1) returning n");
+    assertThat(twice.repeated().answer()).containsExactly("error 23505");
+    Statement update = writer.createStatement();
+    assertThat(update.executeUpdate("update u set n = 2")).isOne();
+    assertThat((Throwable) update.getWarnings()).hasMessageContaining("told");
+    assertThat(db.outsideRows("select n from u")).containsExactly("2");
+  }
+
+  @On(POSTGRES)
+  void aTransactionKeepsItsSettingsAndGainsNoLocks() throws Exception {
+    String settings = "select name, setting from pg_settings order by 1";
+    Sql.run(reader, "begin", "set local lock_timeout = 5000", "savepoint firn_own_query");
+    List<String> before = Sql.rows(reader, settings);
+    read("select n from u").cached().follows(() -> db.outside("update u set n = 2"));
+    read(ALL).cached();
+    assertThat(Sql.rows(reader, settings)).isEqualTo(before);
+    db.outside("begin", "lock table t nowait", "rollback");
+    Sql.run(reader, "release firn_own_query", "commit");
+  }
+
+  @On(POSTGRES)
+  void aRoleThatMayNotProbeStillGetsItsAnswers() throws Exception {
+    var guest = db.newUser();
+    own("grant all on t to " + guest.user());
+    db.asAdmin()
+        .outside(
+            "revoke execute on function pg_current_snapshot, pg_current_xact_id,"
+                + " pg_current_xact_id_if_assigned from public",
+            "grant execute on all functions in schema pg_catalog to " + db.user());
+    var connection = guest.connect();
+    Sql.run(connection, "begin");
+    new Read(connection, ALL).bypasses("unsupported_driver", "transaction_wrote");
+    read(ALL).cached().follows(() -> Sql.run(connection, BUMP, "commit"));
+  }
+
+  @On(POSTGRES)
+  void aTableLockedByAMigrationIsNoFault() throws Exception {
+    own("create view v as select n from t");
+    db.outside("begin", "lock table v");
+    Sql.run(reader, "set lock_timeout = 50");
+    assertThat(read("select n from v").answer()).containsExactly("error 55P03");
+    db.outside("rollback");
+    read("select n from v").cached();
+  }
+}
