@@ -274,6 +274,7 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
+                    <exclude>com/github/benmanes/**</exclude>
                     <exclude>dev/firn/boot/**</exclude>
                     <exclude>**/module-info.class</exclude>
                     <exclude>**/package-info.class</exclude>
@@ -281,6 +282,39 @@
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+          <!-- Keeps Caffeine from starting the application's log manager. -->
+          <execution>
+            <id>caffeine</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${packaging.directory}/caffeine.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>*:caffeine</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>java.lang.System</pattern>
+                  <shadedPattern>dev.firn.log.LibrarySystem</shadedPattern>
+                  <includes>
+                    <include>java.lang.System</include>
+                  </includes>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <includes>
+                    <include>com/github/benmanes/**</include>
+                  </includes>
                 </filter>
               </filters>
             </configuration>
@@ -310,6 +344,7 @@
                   </manifest>
                   <fileset dir="${project.build.outputDirectory}" includes="dev/firn/boot/**"/>
                   <zipfileset src="${packaging.directory}/private.jar" prefix="META-INF/firn"/>
+                  <zipfileset src="${packaging.directory}/caffeine.jar" prefix="META-INF/firn"/>
                 </jar>
               </target>
             </configuration>

@@ -42,7 +42,9 @@ final class ExecuteCall extends Frame {
     read(text, keys);
     enter();
     try {
-      if (!mayBeWrapper()) {
+      if (mayBeWrapper()) {
+        hooks.recorder.enteringUnknownDriver();
+      } else {
         startExecution(text != null);
       }
     } catch (Throwable e) {
@@ -124,6 +126,9 @@ final class ExecuteCall extends Frame {
 
   @Override
   void conclude(@Nullable Object result, @Nullable Throwable thrown) {
+    if (mayBeWrapper()) {
+      hooks.recorder.leftUnknownDriver();
+    }
     if (superseded) {
       return;
     }

@@ -1,6 +1,8 @@
 package dev.firn.model;
 
-/** Receives every execution. Each method is called once for it, in this order, and never blocks. */
+/**
+ * Receives every execution. The first three methods are called once for it, in order. None blocks.
+ */
 public interface Recorder {
   /** On the calling thread, before the cache or the driver is asked. */
   void started(Execution execution);
@@ -13,4 +15,12 @@ public interface Recorder {
    * record no longer changes.
    */
   void completed(Execution execution);
+
+  /**
+   * Brackets a call into a driver that may be a wrapper. Such a call is recorded only afterwards,
+   * if no other driver was reached.
+   */
+  default void enteringUnknownDriver() {}
+
+  default void leftUnknownDriver() {}
 }

@@ -59,6 +59,16 @@ public final class Telemetry implements Recorder, AutoCloseable {
     metrics.countRows(execution);
   }
 
+  @Override
+  public void enteringUnknownDriver() {
+    tracing.enteringUnknownDriver();
+  }
+
+  @Override
+  public void leftUnknownDriver() {
+    tracing.leftUnknownDriver();
+  }
+
   /** Sends what is left, stops every thread and frees the port. */
   @Override
   public void close() {

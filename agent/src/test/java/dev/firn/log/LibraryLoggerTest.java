@@ -12,22 +12,31 @@ import org.junit.jupiter.api.Test;
 
 class LibraryLoggerTest {
   @Test
-  void hasEveryMethodThatTheBundledLibrariesCall() {
+  void standsInForEveryLoggerMethodThatIsCalled() {
+    assertStandsIn(LibraryLogger.class, Logger.class, "io.opentelemetry", "io.prometheus");
+  }
+
+  @Test
+  void standsInForEverySystemMethodThatCaffeineCalls() {
+    assertStandsIn(LibrarySystem.class, System.class, "com.github.benmanes");
+  }
+
+  private static void assertStandsIn(Class<?> standIn, Class<?> original, String... packages) {
     List<? extends CodeUnitAccessTarget> called =
         new ClassFileImporter()
                 .withImportOption(at -> !at.contains("javaagent") && !at.contains("/proto/"))
-                .importPackages("io.opentelemetry", "io.prometheus", "dev.firn.telemetry")
+                .importPackages(packages)
                 .stream()
                 .flatMap(type -> type.getCodeUnitAccessesFromSelf().stream())
                 .map(access -> access.getTarget())
-                .filter(target -> target.getOwner().isEquivalentTo(Logger.class))
+                .filter(target -> target.getOwner().isEquivalentTo(original))
                 .toList();
 
     assertThat(called).isNotEmpty();
     for (CodeUnitAccessTarget method : called) {
       Class<?>[] parameters =
           method.getRawParameterTypes().stream().map(JavaClass::reflect).toArray(Class<?>[]::new);
-      assertThatCode(() -> LibraryLogger.class.getMethod(method.getName(), parameters))
+      assertThatCode(() -> standIn.getMethod(method.getName(), parameters))
           .doesNotThrowAnyException();
     }
   }

@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Both agents wrap the same driver methods, and the one that started last is outside. The outer
  * one makes the span. Firn learns which it is from the agent's own guard against nested JDBC calls:
- * if the guard is taken, Firn adds its attributes to the agent's span. Otherwise Firn starts a span
- * with the agent's tracer and holds the guard, so that the agent makes no second one.
+ * if the guard is taken and a database span is current, Firn adds its attributes to that span.
+ * Otherwise Firn starts a span with the agent's tracer and holds the guard, so that the agent makes
+ * no second one.
  */
 final class AgentSpans implements Recorder {
   private final Tracer tracer = GlobalOpenTelemetry.getTracer(Description.SCOPE);
@@ -42,11 +43,11 @@ final class AgentSpans implements Recorder {
 
   @Override
   public void started(Execution execution) {
-    if (CallDepth.forClass(Statement.class).getAndIncrement() > 0) {
+    if (guard().getAndIncrement() > 0 && agentsDatabaseSpan() != null) {
       return;
     }
     String name = Description.name(execution);
-    Instant start = Instant.now();
+    Instant start = Instant.now().minusNanos(System.nanoTime() - execution.startNanos);
     SpanBuilder builder =
         tracer.spanBuilder(name).setSpanKind(SpanKind.CLIENT).setStartTimestamp(start);
     Description.request(execution, name, new ToBuilder(builder));
@@ -58,14 +59,9 @@ final class AgentSpans implements Recorder {
 
   @Override
   public void returned(Execution execution) {
-    if (CallDepth.forClass(Statement.class).decrementAndGet() > 0) {
-      Context context = Context.current();
-      Span span = Span.fromContext(context);
-      if (span.isRecording()
-          && (span.equals(SpanKey.DB_CLIENT.fromContextOrNull(context))
-              || span.equals(SpanKey.KIND_CLIENT.fromContextOrNull(context)))) {
-        addAnswer(execution, span);
-      }
+    Span span = guard().decrementAndGet() > 0 ? agentsDatabaseSpan() : null;
+    if (span != null && span.isRecording()) {
+      addAnswer(execution, span);
     }
   }
 
@@ -79,6 +75,26 @@ final class AgentSpans implements Recorder {
       }
       open.span.end(open.start.plusNanos(execution.durationNanos));
     }
+  }
+
+  @Override
+  public void enteringUnknownDriver() {
+    guard().getAndIncrement();
+  }
+
+  @Override
+  public void leftUnknownDriver() {
+    guard().decrementAndGet();
+  }
+
+  private static CallDepth guard() {
+    return CallDepth.forClass(Statement.class);
+  }
+
+  private static @Nullable Span agentsDatabaseSpan() {
+    Context context = Context.current();
+    Span current = Span.fromContext(context);
+    return current.equals(SpanKey.DB_CLIENT.fromContextOrNull(context)) ? current : null;
   }
 
   private void addAnswer(Execution execution, Span span) {

@@ -54,6 +54,16 @@ public final class Tracing implements Recorder, AutoCloseable {
   }
 
   @Override
+  public void enteringUnknownDriver() {
+    route().enteringUnknownDriver();
+  }
+
+  @Override
+  public void leftUnknownDriver() {
+    route().leftUnknownDriver();
+  }
+
+  @Override
   public void close() {
     own.close();
   }

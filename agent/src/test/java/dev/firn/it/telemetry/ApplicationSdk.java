@@ -9,6 +9,9 @@ import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.IdGenerator;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import io.opentelemetry.sdk.trace.SpanProcessor;
+import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
+import io.opentelemetry.sdk.trace.export.SpanExporter;
 
 /** What an application with its own OpenTelemetry does. Each method returns "trace/span". */
 public final class ApplicationSdk {
@@ -24,7 +27,8 @@ public final class ApplicationSdk {
   }
 
   public static String inOwnSpan(Task task) throws Exception {
-    try (SdkTracerProvider sdk = SdkTracerProvider.builder().build()) {
+    SpanProcessor toNowhere = SimpleSpanProcessor.create(SpanExporter.composite());
+    try (SdkTracerProvider sdk = SdkTracerProvider.builder().addSpanProcessor(toNowhere).build()) {
       return inSpanOf(sdk.get("shop"), task);
     }
   }

@@ -111,15 +111,9 @@ class MishapsIT {
         Jvm jvm =
             Launch.underFirn(collector.settings())
                 .settings("firn.mode=cache", "java.util.logging.config.file=" + configuration)
-                .start()) {
-      jvm.metrics();
-      jvm.run(
-          () -> {
-            System.setProperty("java.util.logging.manager", OwnLogManager.class.getName());
-            assertThat(LogManager.getLogManager()).isInstanceOf(OwnLogManager.class);
-            query();
-          });
-      collector.await(QUERIES, "select");
+                .startProgram(ProgramWithLogManager.class.getName())) {
+      assertThat(jvm.awaitExit()).as(jvm.output()).isZero();
+      assertThat(collector.spans()).hasSize(QUERIES);
     }
   }
 
@@ -139,6 +133,14 @@ class MishapsIT {
   }
 
   public static final class OwnLogManager extends LogManager {}
+
+  public static final class ProgramWithLogManager {
+    public static void main(String[] arguments) throws SQLException {
+      System.setProperty("java.util.logging.manager", OwnLogManager.class.getName());
+      assertThat(LogManager.getLogManager()).isInstanceOf(OwnLogManager.class);
+      query();
+    }
+  }
 
   /** Ends by returning, which any thread of Firn's that is no daemon would prevent. */
   public static final class Program {
