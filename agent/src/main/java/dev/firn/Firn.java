@@ -91,7 +91,8 @@ public final class Firn implements AutoCloseable {
       switchOff();
       return;
     }
-    JdbcHooks active = hooks == null ? new JdbcHooks(drivers, telemetry) : hooks;
+    JdbcHooks active =
+        hooks == null ? new JdbcHooks(drivers, telemetry, wanted.feed().enabled()) : hooks;
     ResultCache old = cache;
     if (wanted.mode() != Mode.CACHE) {
       cache = null;

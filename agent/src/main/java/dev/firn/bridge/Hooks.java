@@ -7,7 +7,8 @@ public class Hooks {
   /** The one reference from the JVM to a running Firn. */
   public static volatile Hooks current = new Hooks();
 
-  public void connected(@Nullable Object connection, @Nullable String url) {}
+  public void connected(
+      @Nullable Object connection, @Nullable String url, @Nullable Object properties) {}
 
   /** Returns the text that the driver should prepare. */
   public @Nullable String preparing(Object connection, @Nullable String sql) {

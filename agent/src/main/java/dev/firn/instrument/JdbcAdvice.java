@@ -23,8 +23,9 @@ final class JdbcAdvice {
 
   static final class Connect {
     @OnMethodExit(suppress = Throwable.class)
-    static void exit(@Argument(0) String url, @Return Object connection) {
-      Hooks.current.connected(connection, url);
+    static void exit(
+        @Argument(0) String url, @Argument(1) Object properties, @Return Object connection) {
+      Hooks.current.connected(connection, url, properties);
     }
   }
 

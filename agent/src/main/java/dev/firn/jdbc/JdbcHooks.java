@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** Follows every connection and statement while Firn is on. */
@@ -29,8 +30,10 @@ public final class JdbcHooks extends Hooks {
   volatile @Nullable ResultCache cache;
 
   private final Frames frames = new Frames();
+  private final boolean keepsLogins;
 
-  public JdbcHooks(Drivers drivers, Recorder recorder) {
+  public JdbcHooks(Drivers drivers, Recorder recorder, boolean keepsLogins) {
+    this.keepsLogins = keepsLogins;
     this.drivers = drivers;
     this.recorder = recorder;
     this.registry = new Registry(drivers);
@@ -101,9 +104,15 @@ public final class JdbcHooks extends Hooks {
   }
 
   @Override
-  public void connected(@Nullable Object connection, @Nullable String url) {
+  public void connected(
+      @Nullable Object connection, @Nullable String url, @Nullable Object properties) {
     if (connection != null && url != null && drivers.of(connection).system() == null) {
       registry.connection(connection).connectedTo(url);
+    }
+    if (keepsLogins
+        && connection instanceof Connection made
+        && properties instanceof Properties given) {
+      drivers.of(made).keepLogin(made, given);
     }
   }
 
