@@ -42,6 +42,7 @@ final class Analysis implements Findings {
   final Map<String, @Nullable String> tables = new HashMap<>();
 
   final Set<String> views = new HashSet<>();
+  final Set<String> signals = new HashSet<>();
 
   private final Set<String> writes = new HashSet<>();
   private final Set<Piece> seen = new HashSet<>();
@@ -117,6 +118,11 @@ final class Analysis implements Findings {
   @Override
   public void reads(String table, @Nullable String checksumName) {
     tables.put(table, checksumName);
+  }
+
+  @Override
+  public void dependsOn(String signal) {
+    signals.add(signal);
   }
 
   @Override

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Enters in the session what the statements of one call have done, or may have. */
 final class Effects {
   private final Session session;
-  private final List<Sql> statements;
+  final List<Sql> statements;
 
   /** Null until all are known: whatever was not foreseen may have done anything. */
   private @Nullable List<Plan> plans;

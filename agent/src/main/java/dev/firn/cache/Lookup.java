@@ -93,6 +93,7 @@ final class Lookup {
       return null;
     }
     ResultSet replay = wire.driver().replay(request.statement(), result.rows);
+    wire.witness().answered(result.rows);
     long gain = result.costNanos - cache.admission.hitCost(plan);
     plan.account().gained(gain);
     cache.budget.saved(gain);
@@ -179,6 +180,7 @@ final class Lookup {
         throw new Refusal(Reason.VOLATILE);
       }
       var rows = wire.driver().capture(request.statement(), cache.store.maxEntryBytes());
+      wire.witness().captured(wire, request.statement(), request.sql(), rows);
       Entry.Result result = new Entry.Result(rows, plan, sentAt, provenAt, cost);
       cache.store.put(key, result);
       session.database().hasStored = true;

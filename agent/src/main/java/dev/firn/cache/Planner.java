@@ -92,6 +92,7 @@ final class Planner {
             checksumNames.add(checksumName);
           }
         });
+    analysis.signals.forEach(signal -> reads.add(context.database.ledger.table(signal)));
     boolean small =
         checksumNames.size() == reads.size() && reads.size() <= MAX_TABLES_WITH_CHECKSUMS;
     return new Plan(

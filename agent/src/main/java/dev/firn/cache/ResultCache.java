@@ -3,6 +3,7 @@ package dev.firn.cache;
 import dev.firn.config.Settings;
 import dev.firn.model.Cause;
 import dev.firn.model.Source;
+import dev.firn.vendor.Witness;
 
 /** The cache, for as long as its settings stay the same. A new one starts from knowing nothing. */
 public final class ResultCache {
@@ -31,8 +32,8 @@ public final class ResultCache {
     counters.store = store;
   }
 
-  public Session newSession(Source source) {
-    return new Session(this, source);
+  public Session newSession(Source source, Witness witness) {
+    return new Session(this, source, witness);
   }
 
   /** This JVM may have committed something, somewhere, that no session knows of. */

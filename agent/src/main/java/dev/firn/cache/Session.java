@@ -5,6 +5,7 @@ import dev.firn.model.Source;
 import dev.firn.vendor.SessionState;
 import dev.firn.vendor.Transaction;
 import dev.firn.vendor.Wire;
+import dev.firn.vendor.Witness;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
@@ -17,6 +18,7 @@ public final class Session {
   private static final long REST_AFTER_FAULT = Duration.ofSeconds(1).toNanos();
   private static final long LONGEST_SILENCE = Duration.ofMillis(100).toNanos();
 
+  public final Witness witness;
   final ResultCache cache;
 
   private final Source source;
@@ -39,7 +41,11 @@ public final class Session {
   /** Whether a hit left unbegun a transaction that the application believes has begun. */
   boolean owesBegin;
 
-  Session(ResultCache cache, Source source) {
+  /** What the witness says against the statement of this turn. */
+  @Nullable Reason objection;
+
+  Session(ResultCache cache, Source source, Witness witness) {
+    this.witness = witness;
     this.cache = cache;
     this.source = source;
   }
@@ -73,6 +79,7 @@ public final class Session {
   /** Takes in what happened since the last turn. */
   void catchUp(Wire wire) throws SQLException {
     transaction = wire.transaction();
+    objection = null;
     if (disturbed) {
       disturbed = false;
       lostTrack();
@@ -108,6 +115,9 @@ public final class Session {
     }
     if (writes != null && writes.isOpaque()) {
       return Reason.TRANSACTION_WROTE;
+    }
+    if (objection != null) {
+      return objection;
     }
     if (now < restsUntil) {
       return Reason.FAULT;

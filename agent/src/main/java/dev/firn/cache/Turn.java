@@ -28,6 +28,7 @@ public final class Turn {
   private final boolean locked;
 
   private Control control = Control.NOTHING;
+  private @Nullable Statement statement;
   private @Nullable Effects effects;
   private @Nullable Lookup lookup;
   private @Nullable Escort escort;
@@ -65,13 +66,17 @@ public final class Turn {
     }
   }
 
-  public void beforeBatch(List<Sql> statements, Execution execution) {
+  public void beforeBatch(Statement target, List<Sql> statements, Execution execution) {
+    statement = target;
     effects = new Effects(session, statements);
     control =
         statements.stream().allMatch(sql -> sql.kind() == Kind.WRITE) ? control : Control.SETTING;
     try {
       if (locked) {
         session.catchUp(wire);
+        for (int i = 0; i < statements.size() && session.objection == null; i++) {
+          session.objection = wire.witness().obstacle(wire, target, statements.get(i));
+        }
         effects.foresee(wire, execution.startNanos, true);
       }
     } catch (SQLException | RuntimeException | LinkageError e) {
@@ -81,11 +86,13 @@ public final class Turn {
 
   public void beforeStatement(Request request) {
     Execution execution = request.execution();
+    statement = request.statement();
     Reason obvious = request.obviousRefusal();
     execution.reason = obvious == null ? Reason.CONNECTION_STATE : obvious;
     try {
       if (locked) {
         session.catchUp(wire);
+        session.objection = wire.witness().obstacle(wire, request.statement(), request.sql());
         answer = obvious == null ? lookUp(request) : null;
         if (answer == null) {
           prepareStatement(request);
@@ -136,6 +143,7 @@ public final class Turn {
     if (kind == Kind.WRITE && session.transaction() == Transaction.NONE) {
       escort = effects.escort(wire, request.statement());
     }
+    wire.witness().beforeStatement(wire, request.sql());
   }
 
   private void prepareControl() throws SQLException {
@@ -158,9 +166,7 @@ public final class Turn {
   /** Some calls are refused once a query has run, and must be so after a hit too. */
   private void beginTransaction() throws SQLException {
     if (session.transaction() == Transaction.PENDING) {
-      try (Statement statement = wire.connection().createStatement()) {
-        statement.execute("select 1");
-      }
+      wire.driver().vendor().begin(wire);
     }
   }
 
@@ -195,6 +201,11 @@ public final class Turn {
       effects.happened(failed, rowsChanged, ranUnseen);
     }
     try {
+      if (statement == null || effects == null) {
+        wire.witness().afterControl(wire, control == Control.SETTING, failed);
+      } else {
+        wire.witness().afterStatements(wire, statement, effects.statements, failed, rowsChanged);
+      }
       if (escort != null) {
         commitEscorted(escort, failed);
       }
@@ -224,10 +235,13 @@ public final class Turn {
       session.owesBegin = false;
     }
     Writes writes = session.pendingWrites();
-    if (!transaction().isUnderWay()) {
+    Transaction now = transaction();
+    if (!now.isUnderWay()) {
       session.transactionEnded(control != Control.ROLLBACK || failed, !failed);
-    } else if (writes != null && control != Control.NOTHING) {
+    } else if (writes != null
+        && (control != Control.NOTHING || (failed && now == Transaction.OPEN))) {
       // Some databases commit on DDL, on a setting or on BEGIN, and carry on in a new transaction.
+      // After a failure, some drivers only assume that one is open.
       writes.publish(cache.databases, false);
     }
   }

@@ -3,6 +3,7 @@ package dev.firn.jdbc;
 import dev.firn.cache.ResultCache;
 import dev.firn.cache.Session;
 import dev.firn.model.Source;
+import dev.firn.vendor.CachingDriver;
 import dev.firn.vendor.Driver;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -40,17 +41,17 @@ final class ConnectionState {
     }
   }
 
-  Session session(ResultCache cache, Driver driver, Connection connection) {
+  Session session(ResultCache cache, CachingDriver driver, Connection connection) {
     Session known = session;
     return known != null && known.belongsTo(cache)
         ? known
-        : open(cache, source(driver, connection));
+        : open(cache, driver, source(driver, connection));
   }
 
-  private synchronized Session open(ResultCache cache, Source at) {
+  private synchronized Session open(ResultCache cache, CachingDriver driver, Source at) {
     Session known = session;
     if (known == null || !known.belongsTo(cache)) {
-      known = cache.newSession(at);
+      known = cache.newSession(at, driver.vendor().newWitness());
       session = known;
     }
     return known;

@@ -98,7 +98,7 @@ final class ExecuteCall extends Frame {
       observe(request);
     } else if (batch != null) {
       record.reason = Objects.requireNonNull(request.obviousRefusal());
-      taken.beforeBatch(batch.shapes(), record);
+      taken.beforeBatch(statement, batch.shapes(), record);
     } else {
       taken.beforeStatement(request);
       if (sentAsText && JdbcHooks.isCacheSwitch(started.kind())) {

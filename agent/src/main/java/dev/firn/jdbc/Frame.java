@@ -2,6 +2,7 @@ package dev.firn.jdbc;
 
 import dev.firn.bridge.Call;
 import dev.firn.cache.ResultCache;
+import dev.firn.cache.Session;
 import dev.firn.cache.Turn;
 import dev.firn.log.Faults;
 import dev.firn.vendor.CachingDriver;
@@ -70,7 +71,8 @@ abstract class Frame extends Call {
         && place.connection() != null
         && hooks.drivers.areAllInstrumented()) {
       Connection connection = place.connection();
-      turn = new Turn(state.session(cache, driver, connection), new Wire(driver, connection));
+      Session session = state.session(cache, driver, connection);
+      turn = new Turn(session, new Wire(driver, connection, session.witness));
     }
     return turn;
   }

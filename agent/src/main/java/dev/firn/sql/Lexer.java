@@ -134,7 +134,9 @@ final class Lexer {
       if (next == quote && !skip(quote)) {
         return type;
       }
-      if (next == '\\' && backslashEscapes) {
+      if (next == '\\' && peek() == '"' && type == TokenType.NAME_OR_STRING) {
+        break; // A backslash escapes the quote of a string, and not that of a name.
+      } else if (next == '\\' && backslashEscapes) {
         end++;
       } else if (next == '\\' && peek() == quote && dialect.has(Feature.UNSURE_BACKSLASH)) {
         break;

@@ -54,7 +54,7 @@ public final class Tokens {
     return at(index).is("(") ? 1 : at(index).is(")") ? -1 : 0;
   }
 
-  Dialect dialect() {
+  public Dialect dialect() {
     return dialect;
   }
 
