@@ -51,7 +51,7 @@ class PrecisionIT extends CacheCase {
             () -> writer.prepareStatement(OTHER, Statement.RETURN_GENERATED_KEYS).executeUpdate(),
             () -> own("begin", OTHER, BUMP, "commit"),
             () -> inTransaction(() -> own(OTHER, BUMP)),
-            () -> inTransaction(() -> own(OTHER, "savepoint s", BUMP, "release s")),
+            () -> inTransaction(() -> own(OTHER, "savepoint s", BUMP, "rollback to s")),
             () -> inTransaction(() -> own("select n from t for update", BUMP)));
     for (Task write : writes) {
       big.cached();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -59,6 +60,19 @@ class UnnoticedIT extends CacheCase {
     assertThat(Sql.rows(reader, settings)).isEqualTo(before);
     db.outside("begin", "lock table t nowait", "rollback");
     Sql.run(reader, "release firn_own_query", "commit");
+  }
+
+  @On(POSTGRES)
+  void aStreamGoesOnAroundOtherQueries() throws Exception {
+    reader.setAutoCommit(false);
+    Statement export = reader.createStatement();
+    export.setFetchSize(2);
+    ResultSet stream = export.executeQuery("select g from u, generate_series(1, 6) g");
+    for (int row = 1; row <= 6; row++) {
+      assertThat(stream.next()).isTrue();
+      assertThat(stream.getInt(1)).isEqualTo(row);
+      read(ALL).follows(() -> db.outside(BUMP, "create view v" + stream.getRow() + " as table t"));
+    }
   }
 
   @On(POSTGRES)

@@ -10,7 +10,10 @@ import dev.firn.it.harness.Jvm;
 import dev.firn.it.harness.Launch;
 import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
+import dev.firn.it.harness.PgBouncer;
+import dev.firn.it.harness.Postgres;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Timeout;
 
 /**
@@ -34,24 +37,43 @@ class HistoryIT {
   }
 
   @On(POSTGRES)
+  void readsAreNeverWrongHoweverTheDriverTalksToTheServer() throws Exception {
+    try (Jvm jvm = Launch.underFirn("firn.mode=cache", "firn.cache.min-cost=0").start();
+        PgBouncer bouncer = PgBouncer.start(Postgres.shared(), "server_round_robin=1")) {
+      for (Database db :
+          List.of(
+              POSTGRES.newDatabase().withOption("preferQueryMode=simple"),
+              POSTGRES.newDatabase().withOption("prepareThreshold=-1&defaultRowFetchSize=2"),
+              POSTGRES.newDatabase().withOption("autosave=always&cleanupSavepoints=true"),
+              bouncer.inFrontOf(POSTGRES.newDatabase()))) {
+        play(jvm, db, Duration.ZERO, Math.min(READS / 4, 50_000));
+      }
+    }
+  }
+
+  @On(POSTGRES)
   void catchesABrokenInvalidation(Database db) throws Exception {
     Launch broken = Launch.withoutAgent().options("-javaagent:" + BrokenAgent.jar());
     assertThatThrownBy(() -> play(broken, db, Duration.ZERO)).hasMessageStartingWith(History.WRONG);
   }
 
   private static void play(Launch launch, Database db, Duration staleness) throws Exception {
-    int reads = READS;
-    long seed = SEED;
     launch
         .settings("firn.mode=cache", "firn.cache.min-cost=0")
         .settings("firn.cache.staleness=" + staleness.toMillis() + "ms")
         .settings(System.getProperty("history.settings", "").split(","));
     try (Jvm jvm = launch.start()) {
-      jvm.run(() -> new History(db, seed, staleness).play(reads));
-      Metrics metrics = jvm.metrics();
-      System.out.printf("%s: %d reads, %s%n", db.vendor(), reads, metrics.reasons());
-      assertThat(metrics.hits()).as("hits").isBetween(reads / 5L, (long) reads);
-      assertThat(metrics.faults()).isEmpty();
+      play(jvm, db, staleness, READS);
     }
+  }
+
+  private static void play(Jvm jvm, Database db, Duration staleness, int reads) throws Exception {
+    long seed = SEED;
+    Metrics before = jvm.metrics();
+    jvm.run(() -> new History(db, seed, staleness).play(reads));
+    Metrics metrics = jvm.metrics().since(before);
+    System.out.printf("%s: %d reads, %s%n", db.vendor(), reads, metrics.reasons());
+    assertThat(metrics.hits()).as("hits of %s", db).isBetween(reads / 5L, (long) reads);
+    assertThat(metrics.faults()).isEmpty();
   }
 }
