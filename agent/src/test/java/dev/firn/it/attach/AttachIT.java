@@ -5,6 +5,7 @@ import static dev.firn.it.harness.Vendor.H2;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.it.harness.Await;
 import dev.firn.it.harness.Collector;
@@ -15,6 +16,7 @@ import dev.firn.it.harness.Launch;
 import dev.firn.it.harness.Machine;
 import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
+import dev.firn.it.harness.OtelAgent;
 import dev.firn.it.harness.Sql;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -34,8 +36,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 class AttachIT {
   private static final String CACHING = "mode=cache,cache.min-cost=0";
-  private static final String FEW_SPANS =
-      "otel.traces.sampler=traceidratio,otel.traces.sampler.arg=0.02";
+  private static final String[] FEW_SPANS = {
+    "otel.traces.sampler=traceidratio", "otel.traces.sampler.arg=0.02"
+  };
   private static final String READ = "select n from t order by n";
 
   private static Connection early;
@@ -54,13 +57,28 @@ class AttachIT {
     cycle(db, 25, 2);
   }
 
+  @On
+  void comesAndGoesBesideTheOpenTelemetryAgent(Database db) throws Exception {
+    try (Collector collector = new Collector()) {
+      Launch launch =
+          OtelAgent.addTo(Launch.withoutAgent(), collector)
+              .settings("otel.instrumentation.common.default-enabled=true");
+      cycle(db, launch, collector, 2);
+    }
+  }
+
   private static void cycle(Database db, int jdk, int cycles) throws Exception {
-    try (Collector collector = new Collector();
-        Jvm jvm = Launch.withoutAgent().jdk(jdk).settings(collector.settings()).start()) {
+    try (Collector collector = new Collector()) {
+      cycle(db, Launch.withoutAgent().jdk(jdk).settings(collector.settings()), collector, cycles);
+    }
+  }
+
+  private static void cycle(Database db, Launch launch, Collector collector, int cycles)
+      throws Exception {
+    try (Jvm jvm = launch.settings(FEW_SPANS).start()) {
       jvm.run(() -> Traffic.start(db));
       for (int i = 0; i < cycles; i++) {
-        Command.run("attach", jvm.pid(), CACHING, FEW_SPANS, "cache.staleness=" + i + "s")
-            .succeeds();
+        Command.run("attach", jvm.pid(), CACHING, "cache.staleness=" + i + "s").succeeds();
         Await.until("hits", () -> jvm.metrics().hits() > 1_000);
         Traces.noteLoader(jvm);
         Command.run("detach", jvm.pid()).succeeds();
@@ -94,6 +112,28 @@ class AttachIT {
             Metrics.untilHit(() -> assertThat(Sql.value(late, READ)).isEqualTo("2"));
             assertThat(Metrics.during(earlyUpdate::executeUpdate).executions()).isOne();
             assertThat(Sql.value(late, READ)).isEqualTo("3");
+          });
+    }
+  }
+
+  @On
+  void respectsARoleThatWasSetBefore(Database db) throws Exception {
+    db.outside("create table t (n int)", "insert into t values (1)");
+    String role = db.newUser().user();
+    db.asAdmin().outside("grant " + role + " to " + db.user());
+    try (Jvm jvm = Launch.withoutAgent().start()) {
+      jvm.run(() -> Sql.run(early = db.connect(), "set role " + role));
+      Command.run("attach", jvm.pid(), CACHING, "cache.staleness=1h").succeeds();
+      jvm.run(
+          () -> {
+            Connection late = db.connect();
+            Metrics.untilHit(() -> Sql.rows(late, READ));
+            for (int i = 0; i < 3; i++) {
+              assertThatThrownBy(() -> Sql.rows(early, READ))
+                  .hasMessageContaining("permission denied");
+            }
+            Sql.run(early, "reset role");
+            Metrics.untilHit(() -> Sql.rows(early, READ));
           });
     }
   }

@@ -51,6 +51,19 @@ class ContainerIT {
     }
   }
 
+  /** A debug container shares the target's PID namespace, and has mounts of its own. */
+  @Test
+  void needsThreeCapabilitiesInADebugContainer() throws Exception {
+    try (Jvm container = startContainer("rw")) {
+      Command.run(debugging(container, "-sys_ptrace"), commandJar, "attach", 1)
+          .exits(4, "SYS_PTRACE");
+      Launch least = debugging(container, "-all,+sys_ptrace,+kill,+dac_override");
+      Command.run(least, commandJar, "attach", 1).succeeds();
+      Await.until("a query", () -> container.metrics().executions() > 0);
+      Command.run(least, commandJar, "detach", 1).succeeds();
+    }
+  }
+
   @Test
   void saysThatTmpMustBeWritable() throws Exception {
     try (Jvm container = startContainer("ro")) {
@@ -96,6 +109,12 @@ class ContainerIT {
             .startProgram("-cp", "/tmp/h2.jar", "/tmp/App.java");
     container.awaitOutput("running as 1\n");
     return container;
+  }
+
+  private static Launch debugging(Jvm container, String capabilities) throws Exception {
+    return Launch.withoutAgent()
+        .wrappedIn("nsenter", "--pid", "--target=" + pidOf(container), "unshare", "--mount-proc")
+        .wrappedIn("setpriv", "--bounding-set=" + capabilities);
   }
 
   private static long pidOf(Jvm container) {
