@@ -33,8 +33,9 @@ public final class Demo {
     List<String> rest = List.of(arguments).subList(2, arguments.length);
     try (var shop = ShopUnderFirn.start(Path.of(arguments[0]), Path.of(arguments[1]), rest)) {
       new Demo(shop, System.out).tour();
-      if (System.console() != null) {
-        System.console().readLine("%nBoth stay up until you press Enter.%n");
+      if (Boolean.getBoolean("demo.interactive")) {
+        System.out.printf("%nBoth stay up until you press Enter.%n");
+        System.in.read();
       }
     } catch (IOException e) {
       System.err.println("The demo stopped: " + e.getMessage());
