@@ -183,15 +183,6 @@ class LookalikesIT extends CacheCase {
   }
 
   @On(POSTGRES)
-  void aCheckUnderALockSeesAnInsertFromElsewhere() throws Exception {
-    Read check = read("select n from t where id = 3").cached();
-    db.outside("insert into t values (3, 30)");
-    reader.setAutoCommit(false);
-    Sql.run(reader, "select pg_advisory_xact_lock(3)");
-    assertThat(check.answer()).containsExactly("30");
-  }
-
-  @On(POSTGRES)
   void writesThatReturnRowsHappenEachTime() throws Exception {
     own("create table log (n int)");
     read("insert into log values (1) returning n").bypasses("write");

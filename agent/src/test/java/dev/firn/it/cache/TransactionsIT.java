@@ -263,6 +263,23 @@ class TransactionsIT extends CacheCase {
     Sql.run(reader, "commit");
   }
 
+  @On(POSTGRES)
+  void aCheckUnderALockSeesWhatItsLastHolderDid() throws Exception {
+    for (String lock :
+        List.of(
+            "select pg_advisory_lock(1)",
+            "begin; select pg_advisory_xact_lock(2)",
+            "begin; select n from u for update",
+            "begin; lock table u in share mode",
+            "begin; update u set n = n")) {
+      read(ALL).cached();
+      db.outside(BUMP);
+      Sql.run(reader, lock.split("; "));
+      assertThat(read(ALL).answer()).as(lock).isEqualTo(db.outsideRows(ALL));
+      Sql.run(reader, "rollback");
+    }
+  }
+
   /** Writes in the open transaction, lets a reader cache the old rows, and commits. */
   private void showsAt(Task commit) throws Exception {
     own(BUMP);

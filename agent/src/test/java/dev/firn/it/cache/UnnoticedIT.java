@@ -1,14 +1,18 @@
 package dev.firn.it.cache;
 
 import static dev.firn.it.harness.Vendor.POSTGRES;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
+import dev.firn.it.harness.Threads;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeEach;
 
 /** The SQL that Firn sends on the application's connection leaves no trace there. */
@@ -48,6 +52,18 @@ class UnnoticedIT extends CacheCase {
     assertThat(update.executeUpdate("update u set n = 2")).isOne();
     assertThat((Throwable) update.getWarnings()).hasMessageContaining("told");
     assertThat(db.outsideRows("select n from u")).containsExactly("2");
+  }
+
+  @On(POSTGRES)
+  void aWriteThatWaitsAtItsCommitStillTimesOut() throws Exception {
+    own("create table once (n int unique initially deferred)");
+    read(ALL).cached();
+    db.outside("begin", "insert into once values (1)");
+    Statement insert = writer.createStatement();
+    insert.setQueryTimeout(1);
+    Future<Integer> waiting =
+        Threads.start(() -> insert.executeUpdate("insert into once values (1)"));
+    assertThatThrownBy(() -> waiting.get(20, SECONDS)).hasMessageContaining("canceling statement");
   }
 
   @On(POSTGRES)

@@ -140,6 +140,15 @@ public abstract class Writes extends CacheCase {
         "select sum(n) from p", "insert into p1 values (1, 1)", "insert into p2x values (2, 2)");
     followsEach("select sum(n) from p2x", "insert into p values (2, 4)", "update p set k = 2");
     followsEach("select sum(n) from p", "alter table p detach partition p2");
+    write(
+        "create table keyed (k int primary key) partition by list (k)",
+        "create table keyed1 partition of keyed default",
+        "create table child (k int references keyed on delete cascade on update cascade)",
+        "insert into keyed values (1)",
+        "insert into child values (1)");
+    write(UpdateCounter.ddl(POSTGRES, "keyed"));
+    followsEach("select n from keyed_log", "update keyed1 set k = 2");
+    followsEach("select k from child", "update keyed1 set k = 3", "delete from keyed1");
     followsEach(ALL, "insert into heir values (3, 3)");
     followsEach("select n from heir", BUMP);
     followsEach(ALL, "alter table heir no inherit t");

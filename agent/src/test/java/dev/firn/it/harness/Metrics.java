@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -63,9 +64,19 @@ public record Metrics(Map<String, Double> samples) implements Serializable {
 
   /** Repeats the task until all its executions are hits. */
   public static void untilHit(Task task) throws Exception {
+    // A scrape costs far more than a query, so there are as few as can be.
+    task.run();
     Metrics start = scrape();
+    AtomicReference<Metrics> latest = new AtomicReference<>(start);
     try {
-      Await.until("a hit", Duration.ofSeconds(10), () -> during(task).allHit());
+      Await.until(
+          "a hit",
+          Duration.ofSeconds(10),
+          () -> {
+            task.run();
+            Metrics now = scrape();
+            return now.since(latest.getAndSet(now)).allHit();
+          });
     } catch (AssertionError e) {
       throw new AssertionError(e.getMessage() + "; saw " + scrape().since(start).reasons(), e);
     }
