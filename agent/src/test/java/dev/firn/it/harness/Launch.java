@@ -99,7 +99,16 @@ public final class Launch {
     return this;
   }
 
-  /** Takes entries off the class path, for example to put an older driver there. */
+  /** Puts the oldest supported drivers, which the build copies, ahead of the current ones. */
+  public Launch oldDrivers() {
+    List<String> current = List.copyOf(classPath);
+    classPath.clear();
+    Machine.children(AGENT_JAR.resolveSibling("old-drivers")).forEach(this::classPath);
+    classPath.addAll(current);
+    return this;
+  }
+
+  /** Takes entries off the class path. */
   public Launch withoutLibrary(String text) {
     classPath.removeIf(entry -> entry.contains(text));
     return this;

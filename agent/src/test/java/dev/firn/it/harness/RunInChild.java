@@ -89,6 +89,9 @@ final class RunInChild implements InvocationInterceptor, BeforeEachCallback, Aft
     UnderFirn wanted = context.getRequiredTestClass().getAnnotation(UnderFirn.class);
     if (!CHILDREN.containsKey(wanted)) {
       Launch launch = Launch.underFirn(wanted.value());
+      if (wanted.oldDrivers()) {
+        launch.oldDrivers();
+      }
       CHILDREN.put(wanted, launch.options(wanted.options()).libraries(wanted.libraries()).start());
     }
     return CHILDREN.get(wanted);

@@ -25,4 +25,7 @@ public @interface UnderFirn {
 
   /** See {@link Launch#libraries}. */
   String[] libraries() default {};
+
+  /** See {@link Launch#oldDrivers}. */
+  boolean oldDrivers() default false;
 }

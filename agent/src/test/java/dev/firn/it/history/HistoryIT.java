@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.it.feed.Feeds;
 import dev.firn.it.harness.Database;
 import dev.firn.it.harness.Jvm;
 import dev.firn.it.harness.Launch;
@@ -18,8 +19,8 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * Plays a {@link History} under the agent. For the long version, add {@code
- * -Dhistory.reads=1000000}; for other steps, {@code -Dhistory.seed=N}; for further settings, such
- * as the feed, {@code -Dhistory.settings=firn.postgres.feed=true}.
+ * -Dhistory.reads=1000000}; for other steps, {@code -Dhistory.seed=N}; for further settings, {@code
+ * -Dhistory.settings=name=value,name=value}.
  */
 @Timeout(value = 1, unit = HOURS)
 class HistoryIT {
@@ -48,6 +49,16 @@ class HistoryIT {
               bouncer.inFrontOf(POSTGRES.newDatabase()))) {
         play(jvm, db, Duration.ZERO, Math.min(READS / 4, 50_000));
       }
+    }
+  }
+
+  @On(POSTGRES)
+  void theFeedMakesNoReadWrong(Database db) throws Exception {
+    Feeds.allow(db);
+    try (Jvm jvm =
+        Launch.underFirn("firn.mode=cache", "firn.cache.min-cost=0", Feeds.FEED).start()) {
+      play(jvm, db, Duration.ZERO, READS);
+      assertThat(jvm.metrics().invalidations()).containsKey("outside_write");
     }
   }
 
