@@ -26,6 +26,8 @@ public record RunningStatement(
     @Nullable Blocked blocked) {
 
   /**
+   * A wait for a lock.
+   *
    * @param lock what it waits for, in the server's words
    * @param bySessions the server's ids of the sessions in its way
    */
