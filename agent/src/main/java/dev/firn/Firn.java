@@ -5,10 +5,13 @@ import dev.firn.cache.Counters;
 import dev.firn.cache.ResultCache;
 import dev.firn.config.Mode;
 import dev.firn.config.Settings;
+import dev.firn.history.History;
+import dev.firn.history.report.Reports;
 import dev.firn.instrument.Instrumenter;
 import dev.firn.jdbc.Drivers;
 import dev.firn.jdbc.JdbcHooks;
 import dev.firn.log.Faults;
+import dev.firn.model.Totals;
 import dev.firn.telemetry.Telemetry;
 import dev.firn.telemetry.thread.Daemons;
 import dev.firn.vendor.Patch;
@@ -27,6 +30,7 @@ public final class Firn implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Drivers drivers;
   private final Instrumenter instrumenter;
+  private final History history;
   private final Telemetry telemetry;
   private final Thread housekeeper;
 
@@ -43,6 +47,7 @@ public final class Firn implements AutoCloseable {
     this.settings = settings;
     drivers = new Drivers(instrumentation, vendors);
     instrumenter = new Instrumenter(instrumentation, patches, drivers::failedToInstrument);
+    history = new History(settings, vendors, this::totals, counters);
     telemetry = Telemetry.start(instrumentation, settings, counters);
     housekeeper = Daemons.create("housekeeper", this::keepHouse);
   }
@@ -69,6 +74,10 @@ public final class Firn implements AutoCloseable {
     telemetry.apply(changed);
   }
 
+  public Reports reports() {
+    return history.reports();
+  }
+
   public void flush() {
     ResultCache current = cache;
     if (current != null) {
@@ -89,10 +98,11 @@ public final class Firn implements AutoCloseable {
   private void switchTo(Settings wanted, boolean renewCache) {
     if (wanted.mode() == Mode.OFF) {
       switchOff();
+      history.apply(wanted, null);
       return;
     }
     JdbcHooks active =
-        hooks == null ? new JdbcHooks(drivers, telemetry, wanted.feed().enabled()) : hooks;
+        hooks == null ? new JdbcHooks(drivers, telemetry, history, wanted.feed().enabled()) : hooks;
     ResultCache old = cache;
     if (wanted.mode() != Mode.CACHE) {
       cache = null;
@@ -103,6 +113,7 @@ public final class Firn implements AutoCloseable {
       active.use(cache);
       close(old);
     }
+    history.apply(wanted, cache);
     hooks = active;
     Hooks.current = active;
   }
@@ -136,7 +147,11 @@ public final class Firn implements AutoCloseable {
     }
   }
 
-  private static void tidy(@Nullable JdbcHooks hooks, @Nullable ResultCache cache) {
+  private Totals totals() {
+    return telemetry.totals();
+  }
+
+  private void tidy(@Nullable JdbcHooks hooks, @Nullable ResultCache cache) {
     try {
       if (hooks != null) {
         hooks.keepHouse();
@@ -144,6 +159,7 @@ public final class Firn implements AutoCloseable {
       if (cache != null) {
         cache.keepHouse();
       }
+      history.keepHouse();
     } catch (RuntimeException | OutOfMemoryError e) {
       Faults.report("housekeeper", e);
     }

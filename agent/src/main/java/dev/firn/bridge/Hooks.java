@@ -10,6 +10,11 @@ public class Hooks {
   public void connected(
       @Nullable Object connection, @Nullable String url, @Nullable Object properties) {}
 
+  /** The application asks a pool for a connection. */
+  public @Nullable Call borrowing() {
+    return null;
+  }
+
   /** Returns the text that the driver should prepare. */
   public @Nullable String preparing(Object connection, @Nullable String sql) {
     return sql;

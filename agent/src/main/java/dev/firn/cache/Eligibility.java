@@ -33,11 +33,9 @@ final class Eligibility {
   }
 
   static @Nullable Reason refusal(Session session, Plan plan, Sql sql, long start) {
-    if (plan.refusal() != null) {
-      return plan.refusal();
-    }
-    if (!(sql.hint() == Sql.Hint.CACHE ? plan.admittedByHint() : plan.admitted())) {
-      return Reason.EXCLUDED;
+    Reason refusal = plan.refusalOf(sql);
+    if (refusal != null) {
+      return refusal;
     }
     return plan.account().isResting(start) ? Reason.NOT_PAYING : session.whyNotServed();
   }

@@ -1,5 +1,7 @@
 package dev.firn.cache;
 
+import dev.firn.model.Cause;
+import dev.firn.model.Invalidation;
 import dev.firn.model.Reason;
 import dev.firn.vendor.Rows;
 import java.util.List;
@@ -36,6 +38,19 @@ sealed interface Entry {
       this.provenAt = provenAt;
       this.clearedAt = since;
       this.costNanos = costNanos;
+    }
+
+    /** Why it is out of date, given that it is. */
+    Invalidation invalidation() {
+      for (Table table : plan.reads()) {
+        if (!table.changed.isBefore(since)) {
+          return new Invalidation(table.changedBy, table.name);
+        }
+      }
+      if (!plan.ledger().wiped.isBefore(since)) {
+        return new Invalidation(plan.ledger().wipedBy, null);
+      }
+      return new Invalidation(plan.isAlive() ? Cause.UNEXPLAINED : Cause.SCHEMA_CHANGE, null);
     }
 
     /** Whether no change is known to have reached it. */

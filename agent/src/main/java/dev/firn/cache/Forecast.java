@@ -1,17 +1,23 @@
 package dev.firn.cache;
 
+import dev.firn.model.Cause;
 import dev.firn.model.Execution;
+import dev.firn.model.Invalidation;
 import dev.firn.model.Reason;
 import dev.firn.sql.Kind;
 import dev.firn.sql.Sql;
 import java.util.Locale;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says in {@code observe} mode what the cache might have done, from the text and this JVM's writes
  * alone. It keeps hashes and times, and no rows, text or values.
  */
 public final class Forecast {
+  /** The lowest bit of a query's time says whether it had been seen before that. */
+  private static final long REPEATED = 1;
+
   private final Sightings queries = new Sightings();
   private final Sightings writtenTables = new Sightings();
   private final Moment lastWrite = new Moment();
@@ -27,11 +33,13 @@ public final class Forecast {
     int hash = execution.source.hashCode() * 31 + request.sql().key().hashCode();
     hash = hash * 0x01000193 + Objects.hashCode(request.parameters());
     long seen = queries.lastSeen(hash);
-    queries.note(hash, execution.startNanos);
+    queries.note(hash, (execution.startNanos & ~REPEATED) | (seen == Moment.NEVER ? 0 : REPEATED));
     if (seen == Moment.NEVER) {
       return Reason.NOT_CACHED;
     }
-    return isWrittenSince(seen, request.sql()) ? Reason.INVALIDATED : Reason.OBSERVE_MODE;
+    execution.firstRepeat = (seen & REPEATED) == 0;
+    execution.invalidation = changeSince(seen, request.sql());
+    return execution.invalidation == null ? Reason.OBSERVE_MODE : Reason.INVALIDATED;
   }
 
   public void note(Sql sql, long now) {
@@ -44,15 +52,17 @@ public final class Forecast {
     }
   }
 
-  private boolean isWrittenSince(long time, Sql query) {
+  private @Nullable Invalidation changeSince(long time, Sql query) {
     if (lastWrite.isAfter(time)) {
       for (String name : query.shape().mentions().names()) {
         if (writtenTables.lastSeen(hashOf(name)) > time) {
-          return true;
+          return new Invalidation(Cause.OWN_WRITE, name);
         }
       }
     }
-    return lastUnknownStatement.isAfter(time);
+    return lastUnknownStatement.isAfter(time)
+        ? new Invalidation(Cause.UNKNOWN_STATEMENT, null)
+        : null;
   }
 
   private static int hashOf(String name) {

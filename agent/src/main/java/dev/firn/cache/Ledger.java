@@ -19,6 +19,8 @@ final class Ledger implements Changes {
   final Moment schemaDoubted = new Moment();
   final Moment schemaChanged = new Moment();
 
+  volatile Cause wipedBy = Cause.UNKNOWN_STATEMENT;
+
   private final Map<String, Table> tables = new ConcurrentHashMap<>();
   private final Counters counters;
 
@@ -27,7 +29,7 @@ final class Ledger implements Changes {
   }
 
   Table table(String name) {
-    return tables.computeIfAbsent(name, unused -> new Table());
+    return tables.computeIfAbsent(name, Table::new);
   }
 
   @Override
@@ -35,6 +37,7 @@ final class Ledger implements Changes {
     for (String name : names) {
       Table table = tables.get(name);
       if (table != null) {
+        table.changedBy = cause;
         table.changed.isNow();
       }
     }
@@ -44,6 +47,7 @@ final class Ledger implements Changes {
   }
 
   void wipe(Cause cause) {
+    wipedBy = cause;
     wiped.isNow();
     counters.invalidated(cause);
   }

@@ -105,6 +105,7 @@ final class Lookup {
 
   private void failedToServe(Entry.Result result) {
     if (execution.reason == Reason.INVALIDATED) {
+      execution.invalidation = result.invalidation();
       cache.store.remove(key, result);
     }
     if (cache.admission.isAutomatic()) {

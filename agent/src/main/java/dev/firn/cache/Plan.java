@@ -1,6 +1,7 @@
 package dev.firn.cache;
 
 import dev.firn.model.Reason;
+import dev.firn.sql.Sql;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,12 @@ record Plan(
     boolean areNone() {
       return writes.isEmpty() && !beyondTables && !opaque;
     }
+  }
+
+  /** Why the catalog or the user's rules keep a statement of this shape out, if they do. */
+  @Nullable Reason refusalOf(Sql sql) {
+    boolean allowed = sql.hint() == Sql.Hint.CACHE ? admittedByHint : admitted;
+    return refusal != null || allowed ? refusal : Reason.EXCLUDED;
   }
 
   Ledger ledger() {

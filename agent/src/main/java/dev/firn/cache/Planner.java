@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Analyses each statement shape once per context, and again when the schema changes. */
@@ -42,6 +43,18 @@ final class Planner {
   /** The last plan that was made, which may be out of date. */
   @Nullable Plan known(Context context, Shape shape) {
     return plans.getIfPresent(new Topic(context, shape));
+  }
+
+  /** Hands over every plan that is still alive, with its query's id. */
+  void forEach(BiConsumer<String, Plan> action) {
+    plans
+        .asMap()
+        .forEach(
+            (topic, plan) -> {
+              if (plan.isAlive()) {
+                action.accept(topic.shape().query().id(), plan);
+              }
+            });
   }
 
   /** Null when the catalog cannot be trusted on this connection now, or is not worth asking. */

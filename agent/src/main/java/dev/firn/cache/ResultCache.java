@@ -3,7 +3,14 @@ package dev.firn.cache;
 import dev.firn.config.Settings;
 import dev.firn.model.Cause;
 import dev.firn.model.Source;
+import dev.firn.sql.Sql;
 import dev.firn.vendor.Witness;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The cache, for as long as its settings stay the same. A new one starts from knowing nothing. */
 public final class ResultCache {
@@ -51,6 +58,35 @@ public final class ResultCache {
     }
     counters.invalidated(Cause.FLUSH);
     store.clear();
+  }
+
+  /** From the latest plan for this statement; null if it has none. */
+  public @Nullable CatalogVerdict verdictOn(Sql sql) {
+    List<Plan> plans = new ArrayList<>();
+    planner.forEach(
+        (id, plan) -> {
+          if (id.equals(sql.shape().query().id())) {
+            plans.add(plan);
+          }
+        });
+    return plans.stream()
+        .max(Comparator.comparingLong(Plan::since))
+        .map(
+            plan ->
+                new CatalogVerdict(
+                    plan.refusalOf(sql),
+                    plan.reads().stream().map(table -> table.name).sorted().toList()))
+        .orElse(null);
+  }
+
+  /** What each query's results take, by its id. */
+  public Map<String, Long> bytesByQuery() {
+    Map<Account, String> ids = new HashMap<>();
+    planner.forEach((id, plan) -> ids.put(plan.account(), id));
+    Map<String, Long> bytes = new HashMap<>();
+    store.forEachResult(
+        (plan, size) -> bytes.merge(ids.getOrDefault(plan.account(), ""), size, Long::sum));
+    return bytes;
   }
 
   /** Called by one thread, about once a second. */

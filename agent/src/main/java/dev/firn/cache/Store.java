@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.firn.config.CacheSettings;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds entries within the limits of size and age. */
@@ -59,6 +60,18 @@ final class Store {
 
   long bytes() {
     return entries.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+  }
+
+  /** Hands over every result's plan, with the bytes that the result takes. */
+  void forEachResult(ObjLongConsumer<Plan> action) {
+    entries
+        .asMap()
+        .forEach(
+            (key, entry) -> {
+              if (entry instanceof Entry.Result result) {
+                action.accept(result.plan, weigh(key, entry));
+              }
+            });
   }
 
   private static int weigh(Key key, Entry entry) {

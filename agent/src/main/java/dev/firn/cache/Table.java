@@ -1,5 +1,6 @@
 package dev.firn.cache;
 
+import dev.firn.model.Cause;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one table's changes. */
@@ -9,7 +10,13 @@ final class Table {
    */
   record Checksum(@Nullable String value, long takenAt) {}
 
+  final String name;
   final Moment changed = new Moment();
 
+  volatile Cause changedBy = Cause.OWN_WRITE;
   volatile @Nullable Checksum checksum;
+
+  Table(String name) {
+    this.name = name;
+  }
 }

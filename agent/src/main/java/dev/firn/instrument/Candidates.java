@@ -36,7 +36,7 @@ final class Candidates {
     }
     for (String prefix : NEVER_DRIVERS) {
       if (className.startsWith(prefix)) {
-        return false;
+        return Pools.lendsConnections(className);
       }
     }
     return true;

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,9 @@ public final class Instrumenter implements ClassFileTransformer, AutoCloseable {
   public Instrumenter(
       Instrumentation instrumentation, List<Patch> patches, Consumer<String> onFailure) {
     this.instrumentation = instrumentation;
-    this.patchesByClass = patches.stream().collect(groupingBy(Patch::className));
+    this.patchesByClass =
+        Stream.concat(patches.stream(), Pools.PATCHES.stream())
+            .collect(groupingBy(Patch::className));
     this.onFailure = onFailure;
   }
 

@@ -29,6 +29,20 @@ final class JdbcAdvice {
     }
   }
 
+  static final class Borrow {
+    @OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Call enter() {
+      return Hooks.current.borrowing();
+    }
+
+    @OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Enter @Nullable Call call, @Thrown @Nullable Throwable thrown) {
+      if (call != null) {
+        call.finish(null, thrown);
+      }
+    }
+  }
+
   static final class Prepare {
     @OnMethodEnter(suppress = Throwable.class)
     static String enter(

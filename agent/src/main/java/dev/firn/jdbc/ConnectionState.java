@@ -2,6 +2,8 @@ package dev.firn.jdbc;
 
 import dev.firn.cache.ResultCache;
 import dev.firn.cache.Session;
+import dev.firn.history.History;
+import dev.firn.history.Lane;
 import dev.firn.model.Source;
 import dev.firn.vendor.CachingDriver;
 import dev.firn.vendor.Driver;
@@ -16,6 +18,7 @@ final class ConnectionState {
 
   private volatile @Nullable Source source;
   private volatile @Nullable Session session;
+  private volatile @Nullable Lane lane;
 
   void connectedTo(String url) {
     source = Sources.parse(null, url);
@@ -38,6 +41,24 @@ final class ConnectionState {
           : "";
     } catch (SQLException e) {
       return "";
+    }
+  }
+
+  Lane lane(History history, Frame.Place place) {
+    Lane known = lane;
+    if (known == null) {
+      known = history.newLane(place.connection(), isAutoCommit(place.driver(), place.connection()));
+      lane = known;
+    }
+    return known;
+  }
+
+  /** An unknown driver is taken to have the default until the application changes it. */
+  private static boolean isAutoCommit(Driver driver, @Nullable Connection connection) {
+    try {
+      return driver.system() == null || connection == null || connection.getAutoCommit();
+    } catch (SQLException e) {
+      return true;
     }
   }
 

@@ -8,22 +8,28 @@ import org.jspecify.annotations.Nullable;
 
 /** A call that ends a transaction or changes a connection's state. It is not recorded. */
 final class ControlCall extends Frame {
+  private final String method;
+  private final @Nullable Object argument;
   private final Control control;
 
-  ControlCall(JdbcHooks hooks, Place place, Control control) {
+  ControlCall(JdbcHooks hooks, Place place, String method, @Nullable Object argument) {
     super(hooks, place);
-    this.control = control;
+    this.method = method;
+    this.argument = argument;
+    this.control = Control.of(method, argument);
   }
 
   ControlCall begin() {
     enter();
     try {
+      ConnectionState state = hooks.registry.connection(place.session());
       boolean followed = cache != null && !mayBeWrapper();
-      Turn taken = followed ? takeTurn(hooks.registry.connection(place.session())) : null;
+      Turn taken = followed ? takeTurn(state) : null;
       if (taken != null) {
         taken.beforeControl(control);
         skipsDriver = taken.failure() != null;
       }
+      state.lane(hooks.history, place).controlled(method, argument);
     } catch (Throwable e) {
       Faults.report(JdbcHooks.COMPONENT, e);
     }

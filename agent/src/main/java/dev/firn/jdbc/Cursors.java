@@ -1,6 +1,7 @@
 package dev.firn.jdbc;
 
 import com.blogspot.mydailyjava.weaklockfree.WeakConcurrentMap;
+import dev.firn.history.History;
 import dev.firn.model.Execution;
 import dev.firn.model.Recorder;
 import java.sql.Connection;
@@ -10,7 +11,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a span back until the application has read rows that the driver could not count. */
+/**
+ * Counts, for a span or a sample, the rows that the driver could not, as the application reads
+ * them.
+ */
 final class Cursors {
   private static final int IDLE_SWEEPS = 5;
   private static final int MAX_OPEN = 10_000;
@@ -39,8 +43,10 @@ final class Cursors {
   private final AtomicInteger openCount = new AtomicInteger();
 
   private final Recorder recorder;
+  private final History history;
 
-  Cursors(Recorder recorder) {
+  Cursors(Recorder recorder, History history) {
+    this.history = history;
     this.recorder = recorder;
   }
 
@@ -116,6 +122,7 @@ final class Cursors {
     if (open.remove(cursor)) {
       openCount.decrementAndGet();
       cursor.execution.rowsReturned = cursor.rows;
+      history.counted(cursor.execution);
       recorder.completed(cursor.execution);
     }
   }

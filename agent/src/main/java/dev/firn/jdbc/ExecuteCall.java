@@ -2,6 +2,8 @@ package dev.firn.jdbc;
 
 import dev.firn.cache.Request;
 import dev.firn.cache.Turn;
+import dev.firn.history.Kept;
+import dev.firn.history.Lane;
 import dev.firn.log.Faults;
 import dev.firn.model.Execution;
 import dev.firn.model.Reason;
@@ -39,6 +41,7 @@ final class ExecuteCall extends Frame {
 
   ExecuteCall begin(@Nullable String text, @Nullable Object keys) throws SQLException {
     hooks.cursors.end(statement);
+    hooks.history.fetched(statement);
     read(text, keys);
     enter();
     try {
@@ -88,6 +91,7 @@ final class ExecuteCall extends Frame {
     connection = state;
     execution = record;
     hooks.recorder.started(record);
+    state.lane(hooks.history, place).started(record);
 
     boolean optedOut = refusal == null && cache != null && state.optedOut;
     Request request =
@@ -174,12 +178,29 @@ final class ExecuteCall extends Frame {
     }
     record.durationNanos = System.nanoTime() - start;
     hooks.recorder.returned(record);
-    if (uncounted && failure == null && record.trace != null) {
+    boolean sampled = addToHistory(record, result);
+    if (uncounted && failure == null && (sampled || record.trace != null)) {
       ResultSet rows = result instanceof ResultSet resultSet ? resultSet : null;
       hooks.cursors.follow(record, place.session(), statement, rows);
     } else {
       hooks.recorder.completed(record);
     }
+  }
+
+  /** Returns whether the history wants to know how its rows are read. */
+  private boolean addToHistory(Execution record, @Nullable Object result) {
+    Lane lane = Objects.requireNonNull(connection).lane(hooks.history, place);
+    Kept sample = lane.returned(record, Objects.requireNonNull(sql).kind());
+    if (sample == null || !(result instanceof ResultSet || Boolean.TRUE.equals(result))) {
+      return false;
+    }
+    ResultSet rows = result instanceof ResultSet resultSet ? resultSet : null;
+    lane.fetching(
+        sample,
+        statement,
+        rows,
+        cache == null ? RowCounts.columns(place.driver(), statement, rows) : 0);
+    return true;
   }
 
   @Override

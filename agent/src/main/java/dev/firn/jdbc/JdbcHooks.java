@@ -2,9 +2,9 @@ package dev.firn.jdbc;
 
 import dev.firn.bridge.Call;
 import dev.firn.bridge.Hooks;
-import dev.firn.cache.Control;
 import dev.firn.cache.Forecast;
 import dev.firn.cache.ResultCache;
+import dev.firn.history.History;
 import dev.firn.log.Faults;
 import dev.firn.model.Recorder;
 import dev.firn.sql.Kind;
@@ -22,6 +22,7 @@ public final class JdbcHooks extends Hooks {
 
   final Drivers drivers;
   final Recorder recorder;
+  final History history;
   final Registry registry;
   final Cursors cursors;
   final Forecast forecast = new Forecast();
@@ -32,12 +33,13 @@ public final class JdbcHooks extends Hooks {
   private final Frames frames = new Frames();
   private final boolean keepsLogins;
 
-  public JdbcHooks(Drivers drivers, Recorder recorder, boolean keepsLogins) {
+  public JdbcHooks(Drivers drivers, Recorder recorder, History history, boolean keepsLogins) {
     this.keepsLogins = keepsLogins;
     this.drivers = drivers;
     this.recorder = recorder;
+    this.history = history;
     this.registry = new Registry(drivers);
-    this.cursors = new Cursors(recorder);
+    this.cursors = new Cursors(recorder, history);
   }
 
   public void use(@Nullable ResultCache newCache) {
@@ -54,6 +56,7 @@ public final class JdbcHooks extends Hooks {
   public void close() {
     use(null);
     cursors.endAll();
+    history.forgetConnections();
   }
 
   @Override
@@ -71,9 +74,7 @@ public final class JdbcHooks extends Hooks {
   public @Nullable Call controlling(Object target, String method, @Nullable Object argument) {
     try {
       Frame.Place place = target instanceof Connection c ? frames.placeOf(c, drivers) : null;
-      return place == null
-          ? null
-          : new ControlCall(this, place, Control.of(method, argument)).begin();
+      return place == null ? null : new ControlCall(this, place, method, argument).begin();
     } catch (SQLException | RuntimeException | LinkageError e) {
       return missed(e);
     }
@@ -101,6 +102,11 @@ public final class JdbcHooks extends Hooks {
       }
       current.mayHaveWritten();
     }
+  }
+
+  @Override
+  public Call borrowing() {
+    return history.borrowing();
   }
 
   @Override
@@ -213,11 +219,15 @@ public final class JdbcHooks extends Hooks {
   @Override
   public void advanced(Object resultSet, boolean onRow) {
     cursors.advanced(resultSet, onRow);
+    if (!onRow) {
+      history.fetched(resultSet);
+    }
   }
 
   @Override
   public void closed(Object closeable) {
     cursors.end(closeable);
+    history.fetched(closeable);
     if (!(closeable instanceof ResultSet)) {
       registry.closed(closeable);
     }

@@ -3,6 +3,7 @@ package dev.firn.jdbc;
 import static dev.firn.model.Execution.UNKNOWN_ROWS;
 
 import dev.firn.model.Execution;
+import dev.firn.vendor.CachingDriver;
 import dev.firn.vendor.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -35,6 +36,18 @@ final class RowCounts {
       return execution.rowsReturned != UNKNOWN_ROWS;
     }
     return true;
+  }
+
+  /** 0 unless the driver is one that is known to tell without asking the server. */
+  static int columns(Driver driver, Statement statement, @Nullable ResultSet returned) {
+    try {
+      ResultSet rows = returned == null ? driver.currentResult(statement) : returned;
+      return rows != null && driver instanceof CachingDriver
+          ? rows.getMetaData().getColumnCount()
+          : 0;
+    } catch (SQLException | RuntimeException e) {
+      return 0;
+    }
   }
 
   /** How many statements a batch had. */

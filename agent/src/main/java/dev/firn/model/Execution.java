@@ -3,11 +3,12 @@ package dev.firn.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one record of one execution, from which spans and metrics are made. It is filled in by the
- * calling thread, and holds no SQL literal, bind value, error text or application object.
+ * The one record of one execution, from which spans, metrics and history are made. It is filled in
+ * by the calling thread, and holds no SQL literal, bind value, error text or application object.
  */
 public final class Execution {
   public static final long UNKNOWN_ROWS = -1;
+  public static final long IN_QUEUE = -1;
 
   public final Source source;
   public final Query query;
@@ -16,8 +17,18 @@ public final class Execution {
   public final long startNanos;
 
   public long durationNanos;
+
+  /** The part of its duration spent under the queue limit; {@link #IN_QUEUE} until that ends. */
+  public long queuedNanos;
+
   public Tier tier = Tier.DATABASE;
   public Reason reason = Reason.FAULT;
+
+  /** What ended the result that it would otherwise have been served. */
+  public @Nullable Invalidation invalidation;
+
+  /** Whether {@code observe} mode sees this query with these values for just the second time. */
+  public boolean firstRepeat;
 
   /** Database time that a hit saved. */
   public long savedNanos;
@@ -32,11 +43,20 @@ public final class Execution {
   /** The recorder's own note of the trace that this belongs to; null when no span will be made. */
   public @Nullable Object trace;
 
+  /** Set once its span is made, perhaps by another thread. */
+  public @Nullable SpanIds span;
+
+  /** Where the metrics have counted it under its own shape; null if they had no room for that. */
+  public @Nullable Tally tally;
+
   public Execution(Source source, Query query, long startNanos) {
     this.source = source;
     this.query = query;
     this.startNanos = startNanos;
   }
+
+  /** In hex digits. */
+  public record SpanIds(String traceId, String spanId) {}
 
   /** What may be shown of an exception. */
   public record Failure(String type, @Nullable String sqlState, int vendorCode) {}

@@ -4,6 +4,7 @@ import dev.firn.config.Settings;
 import dev.firn.model.CacheStats;
 import dev.firn.model.Execution;
 import dev.firn.model.Recorder;
+import dev.firn.model.Totals;
 import dev.firn.telemetry.http.Server;
 import dev.firn.telemetry.metrics.Metrics;
 import dev.firn.telemetry.metrics.MetricsPage;
@@ -40,6 +41,10 @@ public final class Telemetry implements Recorder, AutoCloseable {
     metrics.showMode(settings.mode());
     server.apply(settings.http());
     tracing.apply(settings.otel());
+  }
+
+  public Totals totals() {
+    return metrics.totals();
   }
 
   @Override

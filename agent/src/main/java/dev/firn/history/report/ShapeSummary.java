@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source where it was first seen to run
  * @param hitRatio from 0 to 1; in {@code observe} mode it is 0 and {@code wouldHits} tells more
- * @param rows returned or changed, as far as they were counted
+ * @param meanRows returned or changed, in the executions that were kept
  * @param p50 like the other percentiles, within about a tenth
  * @param reasons how often each applied; a hit has {@link Reason#NONE}
  * @param invalidations the most frequent first
@@ -28,7 +28,7 @@ public record ShapeSummary(
     long wouldHits,
     long failures,
     double hitRatio,
-    long rows,
+    double meanRows,
     Duration time,
     Duration saved,
     Duration mean,

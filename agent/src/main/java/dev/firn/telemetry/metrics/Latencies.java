@@ -1,27 +1,18 @@
 package dev.firn.telemetry.metrics;
 
-import io.prometheus.client.Collector;
-import io.prometheus.client.exemplars.Exemplar;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 
-/**
- * A histogram of durations. Unlike the library's, it takes an exemplar apart from the observation,
- * because a span gets its id later and on another thread.
- */
+/** A histogram of durations that does its own counting. */
 final class Latencies {
-  private static final long EXEMPLAR_LIFE_MILLIS = 1_000;
+  final Histogram histogram;
 
-  private final long[] bounds;
   private final Counts buckets;
   private final LongAdder totalNanos = new LongAdder();
-  private final AtomicReferenceArray<Exemplar> exemplars;
 
   Latencies(long[] bounds) {
-    this.bounds = bounds;
+    histogram = new Histogram(bounds);
     buckets = new Counts(bounds.length + 1);
-    exemplars = new AtomicReferenceArray<>(bounds.length + 1);
   }
 
   static long[] boundsInMicros(long... micros) {
@@ -29,37 +20,15 @@ final class Latencies {
   }
 
   void observe(long nanos) {
-    buckets.increment(bucketOf(nanos));
+    buckets.increment(histogram.bucketOf(nanos));
     totalNanos.add(nanos);
   }
 
-  void offerExemplar(long nanos, String traceId, String spanId, long nowMillis) {
-    int bucket = bucketOf(nanos);
-    Exemplar held = exemplars.get(bucket);
-    if (held == null || Math.abs(nowMillis - held.getTimestampMs()) > EXEMPLAR_LIFE_MILLIS) {
-      exemplars.set(
-          bucket,
-          new Exemplar(Scrape.seconds(nanos), nowMillis, "trace_id", traceId, "span_id", spanId));
-    }
+  long totalNanos() {
+    return totalNanos.sum();
   }
 
   void addTo(Scrape scrape, Family family, Labels labels) {
-    long count = 0;
-    for (int i = 0; i <= bounds.length; i++) {
-      count += buckets.get(i);
-      double bound = i < bounds.length ? Scrape.seconds(bounds[i]) : Double.POSITIVE_INFINITY;
-      Labels bucket = labels.and("le", Collector.doubleToGoString(bound));
-      scrape.add(family, "_bucket", bucket, (double) count, exemplars.get(i));
-    }
-    scrape.add(family, "_count", labels, (double) count, null);
-    scrape.add(family, "_sum", labels, Scrape.seconds(totalNanos.sum()), null);
-  }
-
-  private int bucketOf(long nanos) {
-    int bucket = 0;
-    while (bucket < bounds.length && nanos > bounds[bucket]) {
-      bucket++;
-    }
-    return bucket;
+    histogram.addTo(scrape, family, labels, buckets::get, totalNanos());
   }
 }

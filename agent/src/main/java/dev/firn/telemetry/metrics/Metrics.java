@@ -10,6 +10,7 @@ import dev.firn.model.Cause;
 import dev.firn.model.Execution;
 import dev.firn.model.Query;
 import dev.firn.model.Source;
+import dev.firn.model.Totals;
 import io.prometheus.client.Collector;
 import java.time.Duration;
 import java.util.List;
@@ -53,7 +54,15 @@ public final class Metrics extends Collector {
 
   public void count(Execution execution) {
     seriesOf(execution.source).count(execution);
-    seriesOf(execution.query, execution.startNanos).count(execution);
+    StatementSeries series = seriesOf(execution.query, execution.startNanos);
+    series.tally.count(execution);
+    execution.tally = series == otherStatements ? null : series.tally;
+  }
+
+  public Totals totals() {
+    return sourcesByLabels.asMap().values().stream()
+        .map(SourceSeries::totals)
+        .reduce(otherSources.totals(), Totals::plus);
   }
 
   public void countRows(Execution execution) {
@@ -62,13 +71,17 @@ public final class Metrics extends Collector {
     }
   }
 
-  /** Links the histogram buckets of an execution to its span. */
+  /** Links an execution, and its histogram buckets, to its span. */
   public void offerExemplar(Execution execution, String traceId, String spanId) {
+    execution.span = new Execution.SpanIds(traceId, spanId);
     long now = System.currentTimeMillis();
     long nanos = execution.durationNanos;
-    seriesOf(execution.source).latencies(execution.tier).offerExemplar(nanos, traceId, spanId, now);
+    seriesOf(execution.source)
+        .latencies(execution.tier)
+        .histogram
+        .offerExemplar(nanos, traceId, spanId, now);
     seriesOf(execution.query, execution.startNanos)
-        .latencies
+        .histogram
         .offerExemplar(nanos, traceId, spanId, now);
   }
 

@@ -4,9 +4,11 @@ import dev.firn.model.Execution;
 import dev.firn.model.Reason;
 import dev.firn.model.Source;
 import dev.firn.model.Tier;
+import dev.firn.model.Totals;
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The totals of one database. */
 @SuppressWarnings("EnumOrdinal") // Only to index its own tables.
@@ -74,6 +76,20 @@ final class SourceSeries {
 
   void countRows(long returned) {
     rowsReturned.add(returned);
+  }
+
+  Totals totals() {
+    return new Totals(
+        IntStream.range(0, TIERS.length * REASONS.length).mapToLong(executions::get).sum(),
+        executionsFor(Reason.NONE),
+        executionsFor(Reason.OBSERVE_MODE),
+        otherErrors.sum() + errors.asMap().values().stream().mapToLong(LongAdder::sum).sum(),
+        Arrays.stream(latencies).mapToLong(Latencies::totalNanos).sum(),
+        savedNanos.sum());
+  }
+
+  private long executionsFor(Reason reason) {
+    return Arrays.stream(TIERS).mapToLong(tier -> executions.get(index(tier, reason))).sum();
   }
 
   Latencies latencies(Tier tier) {

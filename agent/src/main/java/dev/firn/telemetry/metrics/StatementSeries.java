@@ -1,22 +1,19 @@
 package dev.firn.telemetry.metrics;
 
-import dev.firn.model.Execution;
+import dev.firn.model.Counted;
 import dev.firn.model.Outcome;
 import dev.firn.model.Query;
-import java.util.concurrent.atomic.LongAdder;
+import dev.firn.model.Tally;
 
 /** The totals of the statements that share a fingerprint. */
-@SuppressWarnings("EnumOrdinal") // Only to index its own tables.
 final class StatementSeries {
   private static final Outcome[] OUTCOMES = Outcome.values();
   private static final long[] BOUNDS =
       Latencies.boundsInMicros(100, 1_000, 5_000, 25_000, 100_000, 500_000, 2_500_000, 10_000_000);
 
-  final Latencies latencies = new Latencies(BOUNDS);
+  final Tally tally = new Tally();
+  final Histogram histogram = new Histogram(BOUNDS);
   private final Query query;
-  private final Counts executions = new Counts(OUTCOMES.length);
-  private final LongAdder errors = new LongAdder();
-  private final LongAdder savedNanos = new LongAdder();
 
   // Guarded by the scrape's lock. Comparing counts there keeps a shared write off the query path.
   private long countWhenLastSeen;
@@ -25,17 +22,6 @@ final class StatementSeries {
   StatementSeries(Query query, long nowNanos) {
     this.query = query;
     lastSeenNanos = nowNanos;
-  }
-
-  void count(Execution execution) {
-    executions.increment(execution.reason.outcome().ordinal());
-    latencies.observe(execution.durationNanos);
-    if (execution.savedNanos > 0) {
-      savedNanos.add(execution.savedNanos);
-    }
-    if (execution.failure != null) {
-      errors.increment();
-    }
   }
 
   /** For how long scrapes have seen no new execution. */
@@ -52,20 +38,32 @@ final class StatementSeries {
             .and("table", query.table())
             .and("sql", query.text()),
         1);
+    Counted counted = tally.read();
     long total = 0;
     for (Outcome outcome : OUTCOMES) {
-      long count = executions.get(outcome.ordinal());
+      long count = counted.executions(outcome);
       total += count;
       if (count > 0 || outcome == Outcome.HIT) {
         scrape.add(Family.STATEMENT_EXECUTIONS, labels.and("outcome", outcome.label()), count);
       }
     }
-    latencies.addTo(scrape, Family.STATEMENT_DURATION, labels);
-    scrape.add(Family.STATEMENT_ERRORS, labels, errors.sum());
-    scrape.add(Family.STATEMENT_SAVED, labels, Scrape.seconds(savedNanos.sum()));
+    histogram.addTo(
+        scrape,
+        Family.STATEMENT_DURATION,
+        labels,
+        i -> upTo(i, counted) - upTo(i - 1, counted),
+        counted.nanos());
+    scrape.add(Family.STATEMENT_ERRORS, labels, counted.failures());
+    scrape.add(Family.STATEMENT_SAVED, labels, Scrape.seconds(counted.savedNanos()));
     if (total != countWhenLastSeen) {
       countWhenLastSeen = total;
       lastSeenNanos = nowNanos;
     }
+  }
+
+  private static long upTo(int bucket, Counted counted) {
+    return bucket < 0
+        ? 0
+        : counted.within(bucket < BOUNDS.length ? BOUNDS[bucket] : Long.MAX_VALUE);
   }
 }

@@ -74,6 +74,7 @@ final class AgentSpans implements Recorder {
         open.span.setStatus(StatusCode.ERROR);
       }
       open.span.end(open.start.plusNanos(execution.durationNanos));
+      execution.trace = null; // The history may keep the record, and must not keep the span.
     }
   }
 
