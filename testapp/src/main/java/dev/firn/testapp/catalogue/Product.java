@@ -14,6 +14,10 @@ public class Product {
   String name = "";
   BigDecimal price = BigDecimal.ZERO;
 
+  public int id() {
+    return id;
+  }
+
   public BigDecimal price() {
     return price;
   }

@@ -10,6 +10,10 @@ public class Stock {
   @Id int productId;
   int units;
 
+  public int units() {
+    return units;
+  }
+
   /** Takes units off the shelf and returns how many are left. */
   public int take(int quantity) {
     if (quantity < 1 || quantity > units) {
