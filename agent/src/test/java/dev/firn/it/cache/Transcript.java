@@ -38,6 +38,7 @@ import java.util.stream.Stream;
 import org.postgresql.util.PGobject;
 
 /** Writes down what JDBC calls return or throw, so that a hit can be compared with the driver. */
+@SuppressWarnings("JavaUtilDate") // JDBC has it so.
 final class Transcript {
   private static final List<Class<?>> CLASSES =
       List.of(
