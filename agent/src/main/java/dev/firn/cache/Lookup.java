@@ -92,7 +92,10 @@ final class Lookup {
       plan.account().gained(result.costNanos);
       return null;
     }
-    ResultSet replay = wire.driver().replay(request.statement(), result.rows);
+    ResultSet replay =
+        request.returnsResult()
+            ? wire.driver().replay(request.statement(), result.rows)
+            : wire.driver().replayUnasked(request.statement(), result.rows);
     wire.witness().answered(result.rows);
     long gain = result.costNanos - cache.admission.hitCost(plan);
     plan.account().gained(gain);
@@ -144,6 +147,9 @@ final class Lookup {
     if (refusal != null) {
       execution.reason = refusal;
       return;
+    }
+    for (Table table : plan.reads()) {
+      session.database().proof.aboutToRead(wire, table.name);
     }
     provenAt = plan.ledger().proven.get();
     escort =

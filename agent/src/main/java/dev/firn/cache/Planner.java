@@ -91,7 +91,10 @@ final class Planner {
     Set<String> named = new HashSet<>(analysis.tables.keySet());
     named.addAll(analysis.views);
     Subject subject = new Subject(context.source, context.user, named, sql.shape().query().id());
-    Duration bound = settings.rules().staleness(subject, settings.staleness());
+    Duration bound =
+        context.database.proof.isInProcess()
+            ? Duration.ZERO
+            : settings.rules().staleness(subject, settings.staleness());
     Reason refusal = analysis.refusal();
     if (refusal == null && bound.isZero()) {
       refusal = context.database.proof.obstacle();

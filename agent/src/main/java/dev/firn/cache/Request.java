@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One execution of one statement, as the application asked for it.
  *
+ * @param returnsResult false for {@code execute}, which only says that there is one
  * @param parameters null if they cannot be part of a key
  * @param refusal why the way it was called rules caching out, if it does
  */
 public record Request(
     Statement statement,
+    boolean returnsResult,
     Sql sql,
     @Nullable Parameters parameters,
     @Nullable Reason refusal,

@@ -233,6 +233,9 @@ public final class Turn {
     }
     if (control == Control.COMMIT || control == Control.ROLLBACK) {
       session.owesBegin = false;
+      if (!failed) {
+        wire.witness().afterCommitOrRollback();
+      }
     }
     Writes writes = session.pendingWrites();
     Transaction now = transaction();

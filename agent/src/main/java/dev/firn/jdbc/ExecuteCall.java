@@ -96,7 +96,12 @@ final class ExecuteCall extends Frame {
     boolean optedOut = refusal == null && cache != null && state.optedOut;
     Request request =
         new Request(
-            statement, started, parameters, optedOut ? Reason.SESSION_OPT_OUT : refusal, record);
+            statement,
+            !method.equals("execute"),
+            started,
+            parameters,
+            optedOut ? Reason.SESSION_OPT_OUT : refusal,
+            record);
     Turn taken = takeTurn(state);
     if (taken == null) {
       observe(request);
@@ -110,7 +115,7 @@ final class ExecuteCall extends Frame {
       }
     }
     if (taken != null && taken.answer() != null) {
-      answer = method.equals("execute") ? (Object) true : taken.answer();
+      answer = request.returnsResult() ? taken.answer() : (Object) true;
     }
     skipsDriver = answer != null || outcome(null) != null;
   }

@@ -24,6 +24,8 @@ public final class Dialect {
     DOUBLE_QUOTED_STRINGS,
     /** {@code [a]} is a name. */
     BRACKET_NAMES,
+    /** Nobody knows whether it is, so a quote or comment between brackets ends the reading. */
+    UNSURE_BRACKETS,
     NESTED_COMMENTS,
     HASH_COMMENTS,
     SLASH_COMMENTS,

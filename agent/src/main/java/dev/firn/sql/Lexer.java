@@ -51,8 +51,7 @@ final class Lexer {
               ? string('"', TokenType.NAME_OR_STRING)
               : quoted('"', false, TokenType.QUOTED_NAME);
       case '`' -> quoted('`', false, TokenType.QUOTED_NAME);
-      case '[' ->
-          dialect.has(Feature.BRACKET_NAMES) ? until("]", TokenType.QUOTED_NAME) : TokenType.SYMBOL;
+      case '[' -> bracket();
       case '$' -> dollar();
       case '?' -> skip('?') ? TokenType.SYMBOL : TokenType.PARAMETER;
       case ':' -> symbol(':');
@@ -143,6 +142,20 @@ final class Lexer {
       }
     }
     return unreadable();
+  }
+
+  private TokenType bracket() {
+    if (dialect.has(Feature.BRACKET_NAMES)) {
+      return until("]", TokenType.QUOTED_NAME);
+    }
+    if (dialect.has(Feature.UNSURE_BRACKETS)) {
+      for (int i = end; i < text.length() && "[]".indexOf(text.charAt(i)) < 0; i++) {
+        if ("'\"`$/".indexOf(text.charAt(i)) >= 0 || text.startsWith("--", i)) {
+          return unreadable();
+        }
+      }
+    }
+    return TokenType.SYMBOL;
   }
 
   private TokenType dollar() {
