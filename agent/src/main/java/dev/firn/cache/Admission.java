@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 final class Admission {
   private static final long LEASED_HIT_NANOS = 1_000;
 
-  private final Sightings costly = new Sightings();
+  private final Sightings costly = new Sightings(65_536);
   private final @Nullable Duration minCost;
 
   Admission(@Nullable Duration minCost) {

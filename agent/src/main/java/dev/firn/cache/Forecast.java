@@ -18,8 +18,8 @@ public final class Forecast {
   /** The lowest bit of a query's time says whether it had been seen before that. */
   private static final long REPEATED = 1;
 
-  private final Sightings queries = new Sightings();
-  private final Sightings writtenTables = new Sightings();
+  private final Sightings queries = new Sightings(65_536);
+  private final Sightings writtenTables = new Sightings(4_096);
   private final Moment lastWrite = new Moment();
   private final Moment lastUnknownStatement = new Moment();
 

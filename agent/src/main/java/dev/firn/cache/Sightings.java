@@ -5,10 +5,16 @@ package dev.firn.cache;
  * mistaken for each other, so it can guide a choice but never decide an answer.
  */
 final class Sightings {
-  private static final int BITS = 16;
+  private final int bits;
 
   /** A key's hash, and then its time. */
-  private final long[] slots = new long[2 << BITS];
+  private final long[] slots;
+
+  /** The capacity must be a power of two. */
+  Sightings(int capacity) {
+    bits = Integer.numberOfTrailingZeros(capacity);
+    slots = new long[2 * capacity];
+  }
 
   long lastSeen(int hash) {
     int slot = slotOf(hash);
@@ -25,7 +31,7 @@ final class Sightings {
     return 1L << Integer.SIZE | Integer.toUnsignedLong(hash);
   }
 
-  private static int slotOf(int hash) {
-    return 2 * ((hash * 0x9E3779B9) >>> (Integer.SIZE - BITS));
+  private int slotOf(int hash) {
+    return 2 * ((hash * 0x9E3779B9) >>> (Integer.SIZE - bits));
   }
 }
