@@ -287,6 +287,16 @@
                   <artifactId>postgresql</artifactId>
                   <version>42.7.1</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.mariadb.jdbc</groupId>
+                  <artifactId>mariadb-java-client</artifactId>
+                  <version>3.3.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.mysql</groupId>
+                  <artifactId>mysql-connector-j</artifactId>
+                  <version>8.3.0</version>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

@@ -23,6 +23,15 @@ public enum Control {
     };
   }
 
+  Kind kind() {
+    return switch (this) {
+      case COMMIT -> Kind.COMMIT;
+      case ROLLBACK -> Kind.ROLLBACK;
+      case SETTING -> Kind.SESSION;
+      default -> Kind.HARMLESS;
+    };
+  }
+
   static Control of(Kind kind) {
     return switch (kind) {
       case COMMIT -> COMMIT;

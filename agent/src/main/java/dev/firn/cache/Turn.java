@@ -202,7 +202,7 @@ public final class Turn {
     }
     try {
       if (statement == null || effects == null) {
-        wire.witness().afterControl(wire, control == Control.SETTING, failed);
+        wire.witness().afterControl(wire, control.kind(), failed);
       } else {
         wire.witness().afterStatements(wire, statement, effects.statements, failed, rowsChanged);
       }
