@@ -33,7 +33,11 @@ public final class Busy {
     OUTSIDE
   }
 
-  private record Case(String name, Source writer, String table) {}
+  private record Case(String name, Source writer, String table, String minCost) {
+    Case(String name, Source writer, String table) {
+      this(name, writer, table, "0");
+    }
+  }
 
   private record Scores(Paced.Result reads, Paced.Result writes) {}
 
@@ -41,6 +45,11 @@ public final class Busy {
       List.of(
           new Case("this JVM writes, no privileges", Source.THIS_JVM, "item"),
           new Case("outside writer, feed", Source.OUTSIDE_WITH_FEED, "item"),
+          new Case(
+              "outside writer, feed, default minimum cost",
+              Source.OUTSIDE_WITH_FEED,
+              "item",
+              "auto"),
           new Case("outside writer, no feed, small table", Source.OUTSIDE, "few_items"),
           new Case("outside writer, no feed, large table", Source.OUTSIDE, "item"));
   private static final Paced WRITER = new Paced(Write.AUTOCOMMIT, 300);
@@ -92,7 +101,10 @@ public final class Busy {
     Duration warmUp = plan.seconds(2).plusSeconds(1);
     Duration timed = plan.seconds(5);
     try (Jvm firnJvm =
-        plan.firn("firn.mode=cache", "firn.cache.min-cost=0", "firn.postgres.feed=" + feed)
+        plan.firn(
+                "firn.mode=cache",
+                "firn.cache.min-cost=" + each.minCost,
+                "firn.postgres.feed=" + feed)
             .start()) {
       Jvm writerJvm = each.writer == Source.THIS_JVM ? firnJvm : plainJvm;
       run(reader, firnJvm, writerJvm, database, warmUp);
