@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A throwaway PostgreSQL. It has logical decoding, and neither fsync nor autovacuum, whose
@@ -30,9 +31,7 @@ public final class Postgres implements AutoCloseable {
 
   private final Path programs =
       Machine.program(
-              "initdb",
-              "apt-get install postgresql",
-              Machine.children(Path.of("/usr/lib/postgresql")).map(home -> home.resolve("bin")))
+              "initdb", "apt-get install postgresql", homes().map(home -> home.resolve("bin")))
           .getParent();
   private final Daemon daemon = new Daemon(true);
   private final Path data = daemon.directory.resolve("data");
@@ -153,6 +152,14 @@ public final class Postgres implements AutoCloseable {
   @Override
   public void close() throws Exception {
     stop("immediate");
+  }
+
+  /** {@code -Dharness.postgres=DIRECTORY} chooses another installation than Debian's newest. */
+  private static Stream<Path> homes() {
+    String chosen = System.getProperty("harness.postgres");
+    return chosen == null
+        ? Machine.children(Path.of("/usr/lib/postgresql"))
+        : Stream.of(Path.of(chosen));
   }
 
   private void stop(String mode) throws Exception {
