@@ -5,6 +5,7 @@ import dev.firn.cache.Counters;
 import dev.firn.cache.ResultCache;
 import dev.firn.config.Mode;
 import dev.firn.config.Settings;
+import dev.firn.console.Console;
 import dev.firn.history.History;
 import dev.firn.history.report.Reports;
 import dev.firn.instrument.Instrumenter;
@@ -48,7 +49,7 @@ public final class Firn implements AutoCloseable {
     drivers = new Drivers(instrumentation, vendors);
     instrumenter = new Instrumenter(instrumentation, patches, drivers::failedToInstrument);
     history = new History(settings, vendors, this::totals, counters);
-    telemetry = Telemetry.start(instrumentation, settings, counters);
+    telemetry = Telemetry.start(instrumentation, settings, counters, Console.pages(reports()));
     housekeeper = Daemons.create("housekeeper", this::keepHouse);
   }
 

@@ -1,18 +1,25 @@
 package dev.firn.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.console.Answers.Top;
 import dev.firn.control.LinuxProcess;
 import dev.firn.control.Reply;
 import dev.firn.control.Request;
 import dev.firn.control.Status;
+import dev.firn.history.report.Advice;
+import dev.firn.history.report.Verdict;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Objects;
 import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 
@@ -34,6 +41,7 @@ import picocli.CommandLine.ScopeType;
     })
 public final class Cli {
   private static final String SETTING = "name=value";
+  private static final int MAX_SQL_BYTES = 1 << 20;
 
   static final class Pid {
     @Parameters(index = "0", paramLabel = "PID", description = "The JVM, as list shows it.")
@@ -43,6 +51,11 @@ public final class Cli {
       requireLinux();
       return Target.checked(pid);
     }
+  }
+
+  static final class Format {
+    @Option(names = "--json", description = "Print JSON, once.")
+    boolean json;
   }
 
   private final File jar;
@@ -57,6 +70,9 @@ public final class Cli {
         new CommandLine(new Cli(jar))
             .setExpandAtFiles(false)
             .setExecutionExceptionHandler((e, command, parsed) -> report(e));
+    // SQL may start with a comment, which looks like an option.
+    Objects.requireNonNull(commands.getSubcommands().get("explain"))
+        .setUnmatchedOptionsArePositionalParams(true);
     try (JarFile file = new JarFile(jar, false)) {
       String version = file.getManifest().getMainAttributes().getValue("Implementation-Version");
       commands.getCommandSpec().version("Firn " + version);
@@ -120,6 +136,60 @@ public final class Cli {
     return show(Calls.send(jvm.target(), new Request("flush", List.of())));
   }
 
+  @Command(
+      name = "top",
+      description = "Watch findings, running statements and the busiest queries.")
+  void top(
+      @Mixin Pid jvm,
+      @Mixin Format format,
+      @Option(names = "--once", description = "Print one report, as into a pipe.") boolean once)
+      throws IOException, InterruptedException {
+    Question<Top> question = new Question<>(jvm.target(), new Request("top", List.of()), Top.class);
+    TopView view = new TopView(jvm.pid);
+    if (once || format.json || Window.measure().isEmpty()) {
+      question.print(format.json, view::write);
+    } else {
+      Screen.watch(question, view::write);
+    }
+  }
+
+  @Command(
+      name = "advise",
+      description = "Say which queries are worth caching, and why not the rest.")
+  void advise(@Mixin Pid jvm, @Mixin Format format) throws IOException, InterruptedException {
+    new Question<>(jvm.target(), new Request("advise", List.of()), Advice.class)
+        .print(format.json, AdviceView::write);
+  }
+
+  @Command(
+      name = "explain",
+      description = "Say whether a statement can be cached, without running it.")
+  void explain(
+      @Mixin Pid jvm,
+      @Mixin Format format,
+      @Parameters(
+              index = "1",
+              paramLabel = "SQL",
+              description = "In quotes, or - for standard input.")
+          String sql)
+      throws IOException, InterruptedException {
+    new Question<>(jvm.target(), new Request("explain", List.of(statement(sql))), Verdict.class)
+        .print(format.json, AdviceView::writeVerdict);
+  }
+
+  private static String statement(String argument) throws IOException {
+    byte[] bytes =
+        argument.equals("-") ? System.in.readNBytes(MAX_SQL_BYTES + 1) : argument.getBytes(UTF_8);
+    String sql = new String(bytes, UTF_8).replaceFirst("^\\uFEFF", "");
+    if (bytes.length > MAX_SQL_BYTES) {
+      throw new Failure(Status.BAD_INPUT, "the statement is longer than 1 MB");
+    }
+    if (sql.isBlank() || sql.indexOf(0) >= 0) {
+      throw new Failure(Status.BAD_INPUT, "the statement is empty, or is not text in UTF-8");
+    }
+    return sql;
+  }
+
   private static void requireLinux() {
     if (!LinuxProcess.isSupported()) {
       throw new Failure(Status.FAILED, "the commands need Linux: use -javaagent and firn.config");
@@ -139,8 +209,7 @@ public final class Cli {
     return reply.status().code;
   }
 
-  /** Text from another process must not steer the terminal. */
   private static void print(PrintStream stream, String line) {
-    stream.println(line.replaceAll("[\\p{Cc}\\p{Cf}]", "?"));
+    stream.println(Sheet.harmless(line));
   }
 }

@@ -3,6 +3,7 @@ package dev.firn.control;
 import dev.firn.Firn;
 import dev.firn.config.BadSettings;
 import dev.firn.config.Configuration;
+import dev.firn.console.Answers;
 import dev.firn.log.Log;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
@@ -43,8 +44,16 @@ final class Session {
     }
   }
 
-  /** Whatever Firn logs meanwhile is also part of the answer. */
   Reply answer(Request request) {
+    String json =
+        running == null
+            ? null
+            : Answers.toCommand(request.command(), request.words(), running.firn().reports());
+    return json == null ? obey(request) : new Reply(Status.DONE, json);
+  }
+
+  /** Whatever Firn logs meanwhile is also part of the answer. */
+  private Reply obey(Request request) {
     Queue<String> lines = new ConcurrentLinkedQueue<>();
     Log.copyTo(lines::add);
     try {

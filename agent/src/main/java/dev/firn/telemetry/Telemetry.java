@@ -5,12 +5,14 @@ import dev.firn.model.CacheStats;
 import dev.firn.model.Execution;
 import dev.firn.model.Recorder;
 import dev.firn.model.Totals;
+import dev.firn.telemetry.http.Page;
 import dev.firn.telemetry.http.Server;
 import dev.firn.telemetry.metrics.Metrics;
 import dev.firn.telemetry.metrics.MetricsPage;
 import dev.firn.telemetry.spans.Tracing;
 import dev.firn.telemetry.thread.Daemons;
 import java.lang.instrument.Instrumentation;
+import java.util.HashMap;
 import java.util.Map;
 
 /** Turns executions into metrics and spans. */
@@ -22,15 +24,20 @@ public final class Telemetry implements Recorder, AutoCloseable {
   /** Flushes spans. It also ends the wait for clients, which would hold up the exit by 300 ms. */
   private final Thread exitHook = Daemons.create("telemetry-exit", this::stop);
 
-  private Telemetry(Instrumentation instrumentation, CacheStats cache) {
+  private Telemetry(Instrumentation instrumentation, CacheStats cache, Map<String, Page> console) {
     metrics = new Metrics(cache);
-    server = new Server(Map.of(MetricsPage.PATH, new MetricsPage(metrics)));
+    Map<String, Page> pages = new HashMap<>(console);
+    pages.put(MetricsPage.PATH, new MetricsPage(metrics));
+    server = new Server(pages);
     tracing = new Tracing(instrumentation, metrics);
   }
 
   public static Telemetry start(
-      Instrumentation instrumentation, Settings settings, CacheStats cache) {
-    Telemetry telemetry = new Telemetry(instrumentation, cache);
+      Instrumentation instrumentation,
+      Settings settings,
+      CacheStats cache,
+      Map<String, Page> console) {
+    Telemetry telemetry = new Telemetry(instrumentation, cache, console);
     Runtime.getRuntime().addShutdownHook(telemetry.exitHook);
     telemetry.apply(settings);
     return telemetry;

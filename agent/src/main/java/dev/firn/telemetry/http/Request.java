@@ -20,6 +20,12 @@ public record Request(String method, String path, Map<String, String> headers) {
     return headers.getOrDefault(name, "");
   }
 
+  /** The path, up to and with its second slash. */
+  String section() {
+    int slash = path.indexOf('/', 1);
+    return slash < 0 ? path : path.substring(0, slash + 1);
+  }
+
   static Request read(InputStream in) throws IOException {
     String[] lines = head(in).split("\n", -1);
     String[] start = lines[0].split(" ", -1);

@@ -1,20 +1,19 @@
 package dev.firn.telemetry.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.firn.config.HttpSettings;
+import dev.firn.log.Faults;
 import dev.firn.log.Log;
 import java.io.IOException;
-import java.security.MessageDigest;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Serves read-only pages where the settings say, and decides who may see them. */
+/** Serves read-only pages where the settings say. */
 public final class Server implements AutoCloseable {
   private final Map<String, Page> pages;
   private @Nullable HttpSettings settings;
   private @Nullable Listener listener;
 
+  /** Takes each page by its path. A path such as {@code /api/} stands for all below it. */
   public Server(Map<String, Page> pages) {
     this.pages = pages;
   }
@@ -26,7 +25,8 @@ public final class Server implements AutoCloseable {
     }
     close();
     try {
-      listener = Listener.open(wanted, (request, local) -> answer(request, local, wanted.token()));
+      listener =
+          Listener.open(wanted, (request, local) -> answer(request, new Gate(wanted, local)));
       settings = wanted;
       if (wanted.port() == 0) {
         Log.line("metrics are on port " + listener.port());
@@ -49,24 +49,24 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  Response answer(Request request, boolean loopback, @Nullable String token) throws IOException {
-    Page page = pages.get(request.path());
-    boolean open = loopback || (page != null && page.isPublic());
-    if (!open && !carries(request, token)) {
-      return Response.refusal("403 Forbidden", "Send firn.http.token as a bearer token");
+  Response answer(Request request, Gate gate) throws IOException {
+    Page page = pages.get(request.section());
+    Response refusal = page != null && page.isPublic() ? null : gate.refusalOf(request);
+    if (refusal != null) {
+      return refusal;
     }
     if (page == null) {
-      return Response.refusal("404 Not Found", "Try " + String.join(" or ", pages.keySet()));
+      return Response.notFound("Try / or /metrics");
     }
     if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
       return Response.refusal("405 Method Not Allowed", "This page is read-only");
     }
-    return page.get(request);
-  }
-
-  private static boolean carries(Request request, @Nullable String token) {
-    return token != null
-        && MessageDigest.isEqual(
-            request.header("authorization").getBytes(UTF_8), ("Bearer " + token).getBytes(UTF_8));
+    try {
+      return page.get(request);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // Uncaught, it would reach the application's handler.
+      Faults.report("http", e);
+      return Response.refusal("500 Internal Server Error", "Firn failed: see its log");
+    }
   }
 }

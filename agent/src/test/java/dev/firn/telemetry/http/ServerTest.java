@@ -11,11 +11,14 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ServerTest {
   private static final Page PRIVATE = request -> Response.ok("text/plain", "private");
@@ -61,10 +64,47 @@ class ServerTest {
 
   @Test
   void beyondLoopbackOnlyMetricsAreOpenWithoutTheToken() throws IOException {
-    assertThat(statusBeyondLoopback("/metrics", "", null)).startsWith("200");
-    assertThat(statusBeyondLoopback("/", "Bearer s3", "s3")).startsWith("200");
-    assertThat(statusBeyondLoopback("/", "Bearer s4", "s3")).startsWith("403");
-    assertThat(statusBeyondLoopback("/", "Bearer null", null)).startsWith("403");
+    assertThat(beyondLoopback("/metrics", "", null).status()).startsWith("200");
+    assertThat(beyondLoopback("/", "Bearer s3", "s3").status()).startsWith("200");
+    assertThat(beyondLoopback("/", "bearer s3", "s3").status()).startsWith("200");
+    assertThat(beyondLoopback("/", "Bearer s4", "s3").status()).startsWith("401");
+    assertThat(beyondLoopback("/other", "", "s3").status()).startsWith("401");
+    assertThat(beyondLoopback("/metrics/", "", "s3").status()).startsWith("401");
+    assertThat(beyondLoopback("/", "Bearer null", null).status()).startsWith("403");
+    assertThat(beyondLoopback("/", basic("ada:"), "").status()).startsWith("403");
+  }
+
+  @Test
+  void aBrowserIsAskedForTheTokenAsItsPassword() throws IOException {
+    assertThat(beyondLoopback("/", "", "s3").headers())
+        .singleElement()
+        .asString()
+        .startsWith("WWW-Authenticate: Basic");
+    assertThat(beyondLoopback("/", basic("ada:s:é"), "s:é").status()).startsWith("200");
+    assertThat(beyondLoopback("/", basic(":s3"), "s3").status()).startsWith("200");
+    assertThat(beyondLoopback("/", basic("s3:s4"), "s3").status()).startsWith("401");
+    assertThat(beyondLoopback("/", "Basic !", "s3").status()).startsWith("401");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "localhost:1,            200, 200",
+    "LOCALHOST,              200, 200",
+    "127.0.0.1:9477,         200, 200",
+    "[::1]:9477,             200, 200",
+    "shop.example:9477,      200, 200",
+    "192.0.2.7:9477,         403, 200",
+    "[2001:db8::7],          403, 200",
+    "other.example,          403, 403",
+    "localhost.example,      403, 403",
+    "127.0.0.1.example:9477, 403, 403",
+    "localhost:1@a.example,  403, 403"
+  })
+  void refusesAForeignHost(String host, String onLoopback, String beyond) throws IOException {
+    Request request = new Request("GET", "/", Map.of("host", host, "authorization", "Bearer s3"));
+    HttpSettings settings = new HttpSettings("shop.example", 1, "s3");
+    assertThat(server.answer(request, new Gate(settings, true)).status()).startsWith(onLoopback);
+    assertThat(server.answer(request, new Gate(settings, false)).status()).startsWith(beyond);
   }
 
   @Test
@@ -94,10 +134,14 @@ class ServerTest {
     assertThatThrownBy(() -> send("")).isInstanceOf(ConnectException.class);
   }
 
-  private String statusBeyondLoopback(String path, String authorization, String token)
+  private Response beyondLoopback(String path, String authorization, String token)
       throws IOException {
     Request request = new Request("GET", path, Map.of("authorization", authorization));
-    return server.answer(request, false, token).status();
+    return server.answer(request, new Gate(new HttpSettings("0.0.0.0", 1, token), false));
+  }
+
+  private static String basic(String login) {
+    return "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
   }
 
   private static List<Thread> threads() {
