@@ -17,8 +17,9 @@
   </licenses>
 
   <modules>
-    <module>agent</module>
+    <!-- The agent's tests run the shop, so it is built first. -->
     <module>testapp</module>
+    <module>agent</module>
   </modules>
 
   <properties>

@@ -25,15 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class Advisor {
   private static final double WORTHWHILE_RATIO = 0.1;
 
-  /** A query that is quicker than this is little more than the round trip of a strict hit. */
-  private static final long QUICK = Duration.ofNanos(500_000).toNanos();
-
-  // What a stored result takes, with values of ordinary length.
-  private static final int BYTES_PER_RESULT = 350;
-  private static final int BYTES_PER_COLUMN = 150;
-  private static final int BYTES_PER_ROW = 24;
-  private static final int BYTES_PER_CELL = 96;
-
   private record InForce(Settings settings, @Nullable ResultCache cache, Instant since) {
     Basis basis() {
       if (cache == null) {
@@ -87,9 +78,10 @@ final class Advisor {
   Advice advice() {
     InForce now = inForce;
     Map<String, Long> bytes = now.bytesByQuery();
+    Projection projection = projection(now);
     List<Item> all =
         shapes.all().stream()
-            .map(shape -> itemOf(shape, now, bytes))
+            .map(shape -> itemOf(shape, projection, bytes))
             .filter(item -> item.executions() > 0)
             .sorted(Comparator.comparing(Item::time).reversed())
             .toList();
@@ -115,15 +107,25 @@ final class Advisor {
 
   Item itemOf(ShapeLog shape) {
     InForce now = inForce;
-    return itemOf(shape, now, now.bytesByQuery());
+    return itemOf(shape, projection(now), now.bytesByQuery());
   }
 
-  private Item itemOf(ShapeLog shape, InForce now, Map<String, Long> bytes) {
+  private @Nullable Projection projection(InForce now) {
+    return now.cache() == null ? new Projection(now.settings().cache(), shapes, this::canCache) : null;
+  }
+
+  /**
+   * @param projection null if the figures are measured
+   */
+  private static Item itemOf(ShapeLog shape, @Nullable Projection projection, Map<String, Long> bytes) {
     Counted counted = shape.countedForAdvice();
     Map<Reason, Long> reasons = new EnumMap<>(Reason.class);
     reasons.putAll(counted.reasons());
-    long repeats = take(reasons, Reason.OBSERVE_MODE) + take(reasons, Reason.VERIFY);
-    long reachable = repeats - takeUnreachable(shape, repeats, now.settings(), reasons);
+    if (projection != null) {
+      projection.correct(reasons, shape, counted);
+    }
+    long repeats = counted.executions(Reason.OBSERVE_MODE) + counted.executions(Reason.VERIFY);
+    long reachable = take(reasons, Reason.OBSERVE_MODE) + take(reasons, Reason.VERIFY);
     long hits = reachable + take(reasons, Reason.NONE);
     double ratio = (double) hits / Math.max(counted.executions(), 1);
     long saved = (long) ((double) counted.repeatNanos() * reachable / Math.max(repeats, 1));
@@ -139,44 +141,18 @@ final class Advisor {
         ratio,
         Duration.ofNanos(counted.nanos()),
         Duration.ofNanos(saved + counted.savedNanos()),
-        now.cache() == null ? estimateBytes(shape) : bytes.getOrDefault(shape.query.id(), 0L),
+        projection == null ? bytes.getOrDefault(shape.query.id(), 0L) : Projection.bytes(shape),
         obstacle,
-        obstacle == null ? whyWorth(counted, now) : whyNot(obstacle, shape));
-  }
-
-  /** Moves the repeats that the cache would not answer to the reasons that it would give. */
-  private long takeUnreachable(
-      ShapeLog shape, long repeats, Settings settings, Map<Reason, Long> reasons) {
-    if (repeats > 0 && !canCache(shape.source)) {
-      reasons.put(Reason.UNSUPPORTED_DRIVER, Long.MAX_VALUE);
-      return repeats;
-    }
-    boolean storesAtOnce = Duration.ZERO.equals(settings.cache().minCost());
-    long storing = storesAtOnce ? 0 : shape.storingRepeats.sum();
-    long afterWrites = shape.repeatsAfterWrites.sum();
-    reasons.merge(Reason.NOT_CACHED, storing, Long::sum);
-    reasons.merge(Reason.TRANSACTION_WROTE, afterWrites, Long::sum);
-    return Math.min(storing + afterWrites, repeats);
+        obstacle == null ? whyWorth(projection != null && projection.gainsLittle(shape, counted)) : whyNot(obstacle, shape));
   }
 
   private static long take(Map<Reason, Long> reasons, Reason reason) {
     return Objects.requireNonNullElse(reasons.remove(reason), 0L);
   }
 
-  private static long estimateBytes(ShapeLog shape) {
-    int columns = Math.max(shape.columns, 1);
-    double rows = shape.meanRows() * (BYTES_PER_ROW + BYTES_PER_CELL * columns);
-    long fixed = BYTES_PER_RESULT + 2L * shape.query.text().length() + BYTES_PER_COLUMN * columns;
-    return shape.repeatedKeys.sum() * (fixed + (long) rows);
-  }
-
-  private static String whyWorth(Counted counted, InForce now) {
-    boolean quick =
-        now.basis() != Basis.MEASURED
-            && now.settings().cache().staleness().isZero()
-            && counted.percentileNanos(0.5) < QUICK;
+  private static String whyWorth(boolean gainsLittle) {
     return "It repeats with the same values while its tables stay unchanged."
-        + (quick
+        + (gainsLittle
             ? " It is so quick that it gains little without firn.cache.staleness, since a strict"
                 + " hit costs a round trip."
             : "");
@@ -184,7 +160,7 @@ final class Advisor {
 
   private static String whyNot(Reason obstacle, ShapeLog shape) {
     List<ShapeSummary.Invalidated> changes = shape.invalidations();
-    if (obstacle != Reason.INVALIDATED || changes.isEmpty()) {
+    if ((obstacle != Reason.INVALIDATED && obstacle != Reason.NOT_PAYING) || changes.isEmpty()) {
       return Wording.of(obstacle);
     }
     ShapeSummary.Invalidated most = changes.get(0);

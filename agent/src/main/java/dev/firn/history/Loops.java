@@ -40,6 +40,7 @@ final class Loops {
     long list;
     long sinceList;
     long listRows;
+    @Nullable Query listQuery;
     long sinceListNanos;
     @Nullable Problem suspected;
   }
@@ -133,6 +134,7 @@ final class Loops {
     if (run.list != lists) {
       run.list = lists;
       run.listRows = listRows;
+      run.listQuery = list;
       run.sinceList = 0;
       run.sinceListNanos = 0;
       run.suspected = null;
@@ -154,8 +156,8 @@ final class Loops {
   }
 
   private void suspect(Run run, Query query) {
-    if (list != null && !list.id().equals(query.id())) {
-      Problem problem = history.problems.of(Finding.Kind.N_PLUS_ONE, query, list);
+    if (run.listQuery != null && !run.listQuery.id().equals(query.id())) {
+      Problem problem = history.problems.of(Finding.Kind.N_PLUS_ONE, query, run.listQuery);
       problem.happened(caller(problem));
       problem.grew(run.sinceList, run.sinceListNanos, lastEnd);
       run.suspected = problem;

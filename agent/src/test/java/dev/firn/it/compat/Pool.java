@@ -10,8 +10,8 @@ import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 
 /** A pool of one connection, so that each borrower meets what the last one left. */
-record Pool(DataSource source, AutoCloseable closer) implements AutoCloseable {
-  enum Kind {
+public record Pool(DataSource source, AutoCloseable closer) implements AutoCloseable {
+  public enum Kind {
     HIKARI,
     DBCP,
     DBCP_POOLING_STATEMENTS,
@@ -22,7 +22,7 @@ record Pool(DataSource source, AutoCloseable closer) implements AutoCloseable {
     HIKARI_OVER_P6SPY,
     ROUTER_OVER_HIKARI_OVER_P6SPY;
 
-    Pool open(Database db) {
+    public Pool open(Database db) {
       Database spied = db.at(db.url().replace("jdbc:", "jdbc:p6spy:"));
       return switch (this) {
         case HIKARI -> hikari(db);
