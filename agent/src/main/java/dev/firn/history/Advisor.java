@@ -111,13 +111,16 @@ final class Advisor {
   }
 
   private @Nullable Projection projection(InForce now) {
-    return now.cache() == null ? new Projection(now.settings().cache(), shapes, this::canCache) : null;
+    return now.cache() == null
+        ? new Projection(now.settings().cache(), shapes, this::canCache)
+        : null;
   }
 
   /**
    * @param projection null if the figures are measured
    */
-  private static Item itemOf(ShapeLog shape, @Nullable Projection projection, Map<String, Long> bytes) {
+  private static Item itemOf(
+      ShapeLog shape, @Nullable Projection projection, Map<String, Long> bytes) {
     Counted counted = shape.countedForAdvice();
     Map<Reason, Long> reasons = new EnumMap<>(Reason.class);
     reasons.putAll(counted.reasons());
@@ -143,7 +146,9 @@ final class Advisor {
         Duration.ofNanos(saved + counted.savedNanos()),
         projection == null ? bytes.getOrDefault(shape.query.id(), 0L) : Projection.bytes(shape),
         obstacle,
-        obstacle == null ? whyWorth(projection != null && projection.gainsLittle(shape, counted)) : whyNot(obstacle, shape));
+        obstacle == null
+            ? whyWorth(projection != null && projection.gainsLittle(shape, counted))
+            : whyNot(obstacle, shape));
   }
 
   private static long take(Map<Reason, Long> reasons, Reason reason) {
@@ -153,8 +158,8 @@ final class Advisor {
   private static String whyWorth(boolean gainsLittle) {
     return "It repeats with the same values while its tables stay unchanged."
         + (gainsLittle
-            ? " It is so quick that it gains little without firn.cache.staleness, since a strict"
-                + " hit costs a round trip."
+            ? " But it takes little longer than the round trip of a strict hit, so without"
+                + " firn.cache.staleness the cache may find that it does not pay."
             : "");
   }
 

@@ -1,5 +1,6 @@
 package dev.firn.history;
 
+import dev.firn.config.CacheSettings;
 import dev.firn.model.Counted;
 import dev.firn.model.Outcome;
 import dev.firn.model.Reason;
@@ -10,12 +11,14 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-import dev.firn.config.CacheSettings;
-
-/** Applies the cache's own choices, under the present settings, to what {@code observe} has seen. */
+/**
+ * Applies the cache's own choices, under the present settings, to what {@code observe} has seen.
+ */
 final class Projection {
   /** Unless some statement shows that a round trip takes less. */
   private static final long ROUND_TRIP = Duration.ofNanos(500_000).toNanos();
+
+  private static final int CLEAR_GAIN = 3;
 
   // What a stored result takes, with values of ordinary length.
   private static final int BYTES_PER_RESULT = 350;
@@ -40,7 +43,8 @@ final class Projection {
 
   /** Moves the repeats that the cache would not answer to the reasons that it would give. */
   void correct(Map<Reason, Long> reasons, ShapeLog shape, Counted counted) {
-    Reason refusal = counted.executions(Outcome.BYPASS) < counted.executions() ? refusalOf(shape, counted) : null;
+    Reason refusal =
+        counted.executions(Outcome.BYPASS) < counted.executions() ? refusalOf(shape) : null;
     if (refusal != null) {
       reasons.clear();
       reasons.put(refusal, counted.executions());
@@ -52,8 +56,9 @@ final class Projection {
     }
   }
 
+  /** With {@code min-cost=auto} the cache decides by its own timings, which cannot be foreseen. */
   boolean gainsLittle(ShapeLog shape, Counted counted) {
-    return counted.percentileNanos(0.5) < 2 * hitNanos(shape);
+    return counted.percentileNanos(0.5) < CLEAR_GAIN * hitNanos(shape);
   }
 
   static long bytes(ShapeLog shape) {
@@ -63,20 +68,12 @@ final class Projection {
     return shape.repeatedKeys.sum() * (fixed + (long) rows);
   }
 
-  private @Nullable Reason refusalOf(ShapeLog shape, Counted counted) {
+  private @Nullable Reason refusalOf(ShapeLog shape) {
     if (!canCache.test(shape.source)) {
       return Reason.UNSUPPORTED_DRIVER;
     }
     Duration minCost = settings.minCost();
-    if (minCost != null) {
-      return shape.maxNanos() < minCost.toNanos() ? Reason.TOO_CHEAP : null;
-    }
-    // A result that is found out of date has cost one proof to store, and one to find that out.
-    long hits = counted.executions(Reason.OBSERVE_MODE);
-    double gain = (double) hits * (counted.percentileNanos(0.5) - hitNanos(shape));
-    double loss = 2.0 * counted.executions(Reason.INVALIDATED) * hitNanos(shape);
-    boolean oftenStale = counted.executions(Reason.INVALIDATED) > hits / 10;
-    return hits > 0 && oftenStale && loss > gain ? Reason.NOT_PAYING : null;
+    return minCost != null && shape.maxNanos() < minCost.toNanos() ? Reason.TOO_CHEAP : null;
   }
 
   private long hitNanos(ShapeLog shape) {

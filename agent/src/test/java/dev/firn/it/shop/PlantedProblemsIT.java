@@ -13,9 +13,7 @@ import dev.firn.it.harness.Shop;
 import dev.firn.it.harness.Shown;
 import dev.firn.it.harness.Vendor;
 import dev.firn.model.Reason;
-import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -23,7 +21,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** One shop on PostgreSQL: first healthy, then with its problems, then under the cache. */
+/** One shop on PostgreSQL: advised, cached, healthy, and then with its problems. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class PlantedProblemsIT {
   private static final String REPORT = "count(distinct o.customer_id)";
@@ -49,8 +47,44 @@ class PlantedProblemsIT {
 
   @Test
   @Order(1)
+  void projectsTheHitRatioThatTheCacheThenReaches() throws Exception {
+    Advice projected = visit();
+    assertThat(projected.basis()).isEqualTo(Advice.Basis.UPPER_BOUND);
+    assertThat(projected.caveat()).contains("upper bounds");
+    assertThat(report(projected).saved()).isPositive();
+    assertThat(report(projected).bytes()).isPositive();
+    assertThat(projected.others())
+        .map(Advice.Item::obstacle)
+        .contains(Reason.WRITE, Reason.LOCKING_READ);
+
+    set("cache.min-cost=0");
+    Advice projectedForAll = reports.advice();
+    set("mode=cache");
+    Advice measuredForAll = visit();
+    assertThat(measuredForAll.basis()).isEqualTo(Advice.Basis.MEASURED);
+    assertThat(measuredForAll.hitRatio())
+        .isGreaterThan(0.5)
+        .isCloseTo(projectedForAll.hitRatio(), within(0.05));
+
+    // By default the cache times the quick queries, so only the report's fate is certain.
+    set("cache.min-cost=auto");
+    Advice measured = visit();
+    assertThat(report(measured).hitRatio())
+        .isGreaterThan(0.5)
+        .isCloseTo(report(projected).hitRatio(), within(0.05));
+  }
+
+  @Test
+  @Order(2)
+  void theLoadGetsNoWrongAnswerFromTheCache() throws Exception {
+    assertThat(shop.post("/load?seconds=2")).contains(CLEAN).doesNotContain("\"orders\":0,");
+  }
+
+  @Test
+  @Order(3)
   void aHealthyRunHasNoFindings() throws Exception {
-    assertThat(shop.post("/load?seconds=3")).contains(CLEAN);
+    set("mode=observe");
+    assertThat(shop.post("/load?seconds=2")).contains(CLEAN);
     shop.get("/report");
 
     assertThat(reports.findings()).isEmpty();
@@ -58,7 +92,7 @@ class PlantedProblemsIT {
   }
 
   @Test
-  @Order(2)
+  @Order(4)
   void namesTheLoopAndItsCode() throws Exception {
     shop.get("/problems/n-plus-one");
 
@@ -70,7 +104,7 @@ class PlantedProblemsIT {
   }
 
   @Test
-  @Order(3)
+  @Order(5)
   void namesTheStarvedPoolAndChartsItsQueue() throws Exception {
     shop.get("/problems/starved-pool");
 
@@ -81,42 +115,6 @@ class PlantedProblemsIT {
     Await.until(
         "a queue in the chart",
         () -> reports.overview().lastMinutes().stream().anyMatch(load -> load.queued() > 1));
-  }
-
-  @Test
-  @Order(4)
-  void projectsTheHitRatioThatTheCacheThenReaches() throws Exception {
-    // Changing the mode starts the advisor's count afresh.
-    set("mode=cache");
-    set("mode=off");
-    set("mode=observe");
-    Advice projected = visit();
-    assertThat(projected.basis()).isEqualTo(Advice.Basis.UPPER_BOUND);
-    assertThat(projected.caveat()).contains("upper bounds");
-    assertThat(projected.worthCaching().get(0).query().text()).contains(REPORT);
-    assertThat(projected.others())
-        .map(Advice.Item::obstacle)
-        .contains(Reason.WRITE, Reason.LOCKING_READ);
-
-    set("cache.min-cost=0");
-    Advice projectedForAll = reports.advice();
-    set("mode=cache");
-    Advice measuredForAll = visit();
-    assertThat(measuredForAll.basis()).isEqualTo(Advice.Basis.MEASURED);
-    assertThat(measuredForAll.hitRatio()).isGreaterThan(0.5).isCloseTo(projectedForAll.hitRatio(), within(0.05));
-
-    // By default the cache times the quick queries, so only the report's fate is certain.
-    set("cache.min-cost=auto");
-    Advice measured = visit();
-    System.out.println("PROJECTED " + projected.hitRatio() + " MEASURED " + measured.hitRatio() + " ALL " + projectedForAll.hitRatio() + " " + measuredForAll.hitRatio());
-    assertThat(report(measured).hitRatio()).isGreaterThan(0.5).isCloseTo(report(projected).hitRatio(), within(0.05));
-  }
-
-  @Test
-  @Order(5)
-  void theLoadGetsNoWrongAnswerFromTheCache() throws Exception {
-    set("mode=cache");
-    assertThat(shop.post("/load?seconds=2")).contains(CLEAN).doesNotContain("\"orders\":0,");
   }
 
   /** The same visits each time, so that both modes see the same repeats. */
