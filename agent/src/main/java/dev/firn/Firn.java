@@ -115,6 +115,8 @@ public final class Firn implements AutoCloseable {
       close(old);
     }
     history.apply(wanted, cache);
+    active.limit(wanted.queue());
+    telemetry.showQueues(active::queueLoads);
     hooks = active;
     Hooks.current = active;
   }
@@ -126,6 +128,7 @@ public final class Firn implements AutoCloseable {
     if (active != null) {
       active.close();
     }
+    telemetry.showQueues(List::of);
     close(cache);
     hooks = null;
     cache = null;

@@ -47,13 +47,13 @@ final class Lookup {
   }
 
   /** Null if the database must be asked; the execution then says why. */
-  @Nullable ResultSet answer() throws SQLException {
+  @Nullable ResultSet answer(Gate gate) throws SQLException {
     execution.reason = Reason.NOT_CACHED;
     ResultSet answer = serve();
     if (answer == null && needsResult() && waitForAnother()) {
       answer = serve();
     }
-    if (answer == null) {
+    if (answer == null && gate.opens()) {
       if (needsResult()) {
         prepareToStore();
       }

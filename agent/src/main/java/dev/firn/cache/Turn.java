@@ -84,7 +84,7 @@ public final class Turn {
     }
   }
 
-  public void beforeStatement(Request request) {
+  public void beforeStatement(Request request, Gate gate) {
     Execution execution = request.execution();
     statement = request.statement();
     Reason obvious = request.obviousRefusal();
@@ -93,8 +93,8 @@ public final class Turn {
       if (locked) {
         session.catchUp(wire);
         session.objection = wire.witness().obstacle(wire, request.statement(), request.sql());
-        answer = obvious == null ? lookUp(request) : null;
-        if (answer == null) {
+        answer = obvious == null ? lookUp(request, gate) : null;
+        if (answer == null && gate.opens()) {
           prepareStatement(request);
         }
       }
@@ -105,7 +105,7 @@ public final class Turn {
     }
   }
 
-  private @Nullable ResultSet lookUp(Request request) throws SQLException {
+  private @Nullable ResultSet lookUp(Request request, Gate gate) throws SQLException {
     Execution execution = request.execution();
     Options options = wire.driver().options(request.statement());
     Reason refusal =
@@ -131,7 +131,7 @@ public final class Turn {
     Parameters parameters = Objects.requireNonNull(request.parameters());
     Key key = new Key(plan.context(), sql.key(), parameters, options);
     lookup = new Lookup(session, wire, request, parameters, plan, key);
-    return lookup.answer();
+    return lookup.answer(gate);
   }
 
   private void prepareStatement(Request request) throws SQLException {

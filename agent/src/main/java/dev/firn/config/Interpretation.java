@@ -18,10 +18,13 @@ record Interpretation(Settings settings, List<Problem> problems, boolean caching
     CacheSettings cache = reader.cache();
     HttpSettings http = reader.http();
     FeedSettings feed = reader.feed();
+    QueueSettings queue = reader.queue();
+    ProfileSettings profile = reader.profile();
     Map<String, String> otel = reader.otel(layer.otel);
     boolean refused =
         mode == Mode.CACHE && reader.problems().stream().anyMatch(Problem::stopsCaching);
-    Settings settings = new Settings(refused ? Mode.OBSERVE : mode, cache, http, feed, otel);
+    Settings settings =
+        new Settings(refused ? Mode.OBSERVE : mode, cache, http, feed, queue, profile, otel);
     return new Interpretation(settings, reader.problems(), refused);
   }
 
@@ -53,6 +56,18 @@ record Interpretation(Settings settings, List<Problem> problems, boolean caching
           read(Name.FEED, Values::flag).orElse(false),
           text(Name.FEED_USER).orElse(null),
           text(Name.FEED_PASSWORD).orElse(null));
+    }
+
+    QueueSettings queue() {
+      return new QueueSettings(
+          read(Name.QUEUE_LIMIT, Values::limit).orElse(0),
+          read(Name.QUEUE_TIMEOUT, Values::duration).orElse(Duration.ofSeconds(30)));
+    }
+
+    ProfileSettings profile() {
+      return new ProfileSettings(
+          read(Name.PROFILE, Values::flag).orElse(false),
+          read(Name.PROFILE_MIN_DURATION, Values::duration).orElse(Duration.ofMillis(100)));
     }
 
     /** Sampling is checked here, so that a slip in a live change does not stop all spans. */

@@ -23,6 +23,9 @@ enum Name {
   FEED_USER("postgres.feed.user"),
   FEED_PASSWORD("postgres.feed.password"),
   PROFILE("profile"),
+  PROFILE_MIN_DURATION("profile.min-duration"),
+  QUEUE_LIMIT("queue.limit"),
+  QUEUE_TIMEOUT("queue.timeout"),
   WAREHOUSE_DIR("warehouse.dir"),
   SHARED_URL("shared.url"),
   SHARED_SECRET("shared.secret");
@@ -115,7 +118,7 @@ enum Name {
 
   boolean isAvailable() {
     return switch (this) {
-      case PROFILE, WAREHOUSE_DIR, SHARED_URL, SHARED_SECRET -> false;
+      case PROFILE, PROFILE_MIN_DURATION, WAREHOUSE_DIR, SHARED_URL, SHARED_SECRET -> false;
       default -> true;
     };
   }

@@ -13,6 +13,8 @@ public record Settings(
     CacheSettings cache,
     HttpSettings http,
     FeedSettings feed,
+    QueueSettings queue,
+    ProfileSettings profile,
     Map<String, String> otel) {
 
   public Settings {
@@ -33,6 +35,7 @@ public record Settings(
   /** Leaves out OpenTelemetry's values, since headers carry credentials. */
   @Override
   public String toString() {
-    return "Settings[%s, %s, %s, %s, otel=%s]".formatted(mode, cache, http, feed, otel.keySet());
+    return "Settings[%s, %s, %s, %s, %s, %s, otel=%s]"
+        .formatted(mode, cache, http, feed, queue, profile, otel.keySet());
   }
 }

@@ -106,6 +106,16 @@ final class Values {
     return Integer.parseInt(text);
   }
 
+  static int limit(String text) {
+    if (text.equalsIgnoreCase("off")) {
+      return 0;
+    }
+    if (!text.matches("\\d{1,6}")) {
+      throw new BadValue(text, "a whole number below a million, or 0 for no limit");
+    }
+    return Integer.parseInt(text);
+  }
+
   static boolean flag(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "true", "on", "yes", "1" -> true;

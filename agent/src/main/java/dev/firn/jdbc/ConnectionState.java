@@ -5,6 +5,8 @@ import dev.firn.cache.Session;
 import dev.firn.history.History;
 import dev.firn.history.Lane;
 import dev.firn.model.Source;
+import dev.firn.queue.Client;
+import dev.firn.queue.Queue;
 import dev.firn.vendor.CachingDriver;
 import dev.firn.vendor.Driver;
 import java.sql.Connection;
@@ -19,6 +21,7 @@ final class ConnectionState {
   private volatile @Nullable Source source;
   private volatile @Nullable Session session;
   private volatile @Nullable Lane lane;
+  private volatile @Nullable Client client;
 
   void connectedTo(String url) {
     source = Sources.parse(null, url);
@@ -60,6 +63,21 @@ final class ConnectionState {
     } catch (SQLException e) {
       return true;
     }
+  }
+
+  /** Null unless the queue limit applies at that place. */
+  static @Nullable Client client(JdbcHooks hooks, @Nullable Queue queue, Frame.Place place) {
+    Connection open = place.connection();
+    if (queue == null || open == null || !queue.covers(place.driver(), open)) {
+      return null;
+    }
+    ConnectionState state = hooks.registry.connection(place.session());
+    Client known = state.client;
+    if (known == null || !known.belongsTo(queue)) {
+      known = queue.newClient(state.source(place.driver(), open), place.driver(), open);
+      state.client = known;
+    }
+    return known;
   }
 
   Session session(ResultCache cache, CachingDriver driver, Connection connection) {

@@ -4,6 +4,7 @@ import dev.firn.cache.Control;
 import dev.firn.cache.Turn;
 import dev.firn.log.Faults;
 import dev.firn.model.Execution;
+import dev.firn.queue.Client;
 import org.jspecify.annotations.Nullable;
 
 /** A call that ends a transaction or changes a connection's state. It is not recorded. */
@@ -30,6 +31,10 @@ final class ControlCall extends Frame {
         skipsDriver = taken.failure() != null;
       }
       state.lane(hooks.history, place).controlled(method, argument);
+      Client client = ConnectionState.client(hooks, hooks.queue, place);
+      if (client != null && (control == Control.COMMIT || control == Control.ROLLBACK)) {
+        client.transactionEnds();
+      }
     } catch (Throwable e) {
       Faults.report(JdbcHooks.COMPONENT, e);
     }

@@ -1,5 +1,6 @@
 package dev.firn.jdbc;
 
+import dev.firn.cache.Gate;
 import dev.firn.cache.Request;
 import dev.firn.cache.Turn;
 import dev.firn.history.Kept;
@@ -21,17 +22,17 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One execution, from the application's call to its record. */
-final class ExecuteCall extends Frame {
+class ExecuteCall extends Frame implements Gate {
   private final long start = System.nanoTime();
-  private final Statement statement;
-  private final String method;
+  final Statement statement;
+  final String method;
 
-  private @Nullable Sql sql;
+  @Nullable Sql sql;
   private @Nullable Batch batch;
   private @Nullable Parameters parameters = Parameters.NONE;
   private @Nullable Reason refusal;
   private @Nullable ConnectionState connection;
-  private @Nullable Execution execution;
+  @Nullable Execution execution;
 
   ExecuteCall(JdbcHooks hooks, Place place, String method) {
     super(hooks, place);
@@ -81,7 +82,7 @@ final class ExecuteCall extends Frame {
     return open == null ? Dialect.GENERIC : place.driver().dialect(open);
   }
 
-  private void startExecution(boolean sentAsText) {
+  void startExecution(boolean sentAsText) {
     Sql started = Objects.requireNonNull(sql);
     ConnectionState state = hooks.registry.connection(place.session());
     Execution record =
@@ -109,7 +110,7 @@ final class ExecuteCall extends Frame {
       record.reason = Objects.requireNonNull(request.obviousRefusal());
       taken.beforeBatch(statement, batch.shapes(), record);
     } else {
-      taken.beforeStatement(request);
+      taken.beforeStatement(request, this);
       if (sentAsText && JdbcHooks.isCacheSwitch(started.kind())) {
         replacementSql = ((CachingDriver) place.driver()).noOp();
       }
@@ -118,6 +119,11 @@ final class ExecuteCall extends Frame {
       answer = request.returnsResult() ? taken.answer() : (Object) true;
     }
     skipsDriver = answer != null || outcome(null) != null;
+  }
+
+  @Override
+  public boolean opens() {
+    return true;
   }
 
   private void observe(Request request) {

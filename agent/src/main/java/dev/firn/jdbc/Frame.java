@@ -54,10 +54,14 @@ abstract class Frame extends Call {
 
   void enter() {
     Frame outer = place.outer();
-    if (outer != null && outer.mayBeWrapper() && outer.getClass() == getClass()) {
+    if (outer != null && outer.mayBeWrapper() && isLike(outer)) {
       outer.superseded = true;
     }
     place.slot()[0] = this;
+  }
+
+  private boolean isLike(Frame other) {
+    return other instanceof ControlCall == this instanceof ControlCall;
   }
 
   boolean mayBeWrapper() {

@@ -4,15 +4,19 @@ import dev.firn.bridge.Call;
 import dev.firn.bridge.Hooks;
 import dev.firn.cache.Forecast;
 import dev.firn.cache.ResultCache;
+import dev.firn.config.QueueSettings;
 import dev.firn.history.History;
 import dev.firn.log.Faults;
+import dev.firn.model.QueueLoad;
 import dev.firn.model.Recorder;
+import dev.firn.queue.Queue;
 import dev.firn.sql.Kind;
 import dev.firn.vendor.CachingDriver;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,9 @@ public final class JdbcHooks extends Hooks {
 
   /** Null in {@code observe} mode. */
   volatile @Nullable ResultCache cache;
+
+  /** Null unless there is a queue limit. */
+  volatile @Nullable Queue queue;
 
   private final Frames frames = new Frames();
   private final boolean keepsLogins;
@@ -47,14 +54,33 @@ public final class JdbcHooks extends Hooks {
     registry.forgetSessions();
   }
 
+  /** Called by one thread at a time. */
+  public void limit(QueueSettings settings) {
+    Queue current = queue;
+    if (current != null) {
+      current.apply(settings);
+    }
+    queue = settings.limit() == 0 ? null : current == null ? new Queue(settings) : current;
+  }
+
+  public List<QueueLoad> queueLoads() {
+    Queue current = queue;
+    return current == null ? List.of() : current.loads();
+  }
+
   /** Called by one thread, about once a second. */
   public void keepHouse() {
     registry.expunge();
     cursors.endIdle();
+    Queue current = queue;
+    if (current != null) {
+      current.keepHouse();
+    }
   }
 
   public void close() {
     use(null);
+    limit(QueueSettings.OFF);
     cursors.endAll();
     history.forgetConnections();
   }
@@ -64,10 +90,16 @@ public final class JdbcHooks extends Hooks {
       Object target, String method, @Nullable String sql, @Nullable Object keys) {
     try {
       Frame.Place place = target instanceof Statement s ? frames.placeOf(s, drivers) : null;
-      return place == null ? null : new ExecuteCall(this, place, method).begin(sql, keys);
+      return place == null ? null : newCall(place, method).begin(sql, keys);
     } catch (SQLException | RuntimeException | LinkageError e) {
       return missed(e);
     }
+  }
+
+  private ExecuteCall newCall(Frame.Place place, String method) {
+    return queue == null
+        ? new ExecuteCall(this, place, method)
+        : new SupervisedCall(this, place, method);
   }
 
   @Override
@@ -208,6 +240,10 @@ public final class JdbcHooks extends Hooks {
     ResultCache current = cache;
     if (current != null) {
       current.cancel(statement);
+    }
+    Queue limit = queue;
+    if (limit != null) {
+      limit.cancel(statement);
     }
   }
 

@@ -21,6 +21,8 @@ public final class Execution {
   /** The part of its duration spent under the queue limit; {@link #IN_QUEUE} until that ends. */
   public long queuedNanos;
 
+  public boolean queueTimedOut;
+
   public Tier tier = Tier.DATABASE;
   public Reason reason = Reason.FAULT;
 
@@ -49,10 +51,23 @@ public final class Execution {
   /** Where the metrics have counted it under its own shape; null if they had no room for that. */
   public @Nullable Tally tally;
 
+  /** A byte fits in the record's padding, where a reference would make every record larger. */
+  private byte serverTier = -1;
+
   public Execution(Source source, Query query, long startNanos) {
     this.source = source;
     this.query = query;
     this.startNanos = startNanos;
+  }
+
+  /** Null unless the execution was profiled, and the server could tell. */
+  public @Nullable ServerTier serverTier() {
+    return serverTier < 0 ? null : ServerTier.values()[serverTier];
+  }
+
+  @SuppressWarnings("EnumOrdinal") // It never leaves this class.
+  public void servedBy(ServerTier tier) {
+    serverTier = (byte) tier.ordinal();
   }
 
   /** In hex digits. */

@@ -3,6 +3,7 @@ package dev.firn.telemetry;
 import dev.firn.config.Settings;
 import dev.firn.model.CacheStats;
 import dev.firn.model.Execution;
+import dev.firn.model.QueueLoad;
 import dev.firn.model.Recorder;
 import dev.firn.model.Totals;
 import dev.firn.telemetry.http.Page;
@@ -13,7 +14,9 @@ import dev.firn.telemetry.spans.Tracing;
 import dev.firn.telemetry.thread.Daemons;
 import java.lang.instrument.Instrumentation;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Turns executions into metrics and spans. */
 public final class Telemetry implements Recorder, AutoCloseable {
@@ -48,6 +51,10 @@ public final class Telemetry implements Recorder, AutoCloseable {
     metrics.showMode(settings.mode());
     server.apply(settings.http());
     tracing.apply(settings.otel());
+  }
+
+  public void showQueues(Supplier<List<QueueLoad>> loads) {
+    metrics.showQueues(loads);
   }
 
   public Totals totals() {

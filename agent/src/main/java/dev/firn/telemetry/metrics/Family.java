@@ -14,6 +14,11 @@ enum Family {
   ROWS_RETURNED("rows_returned_total", COUNTER, "Rows returned, where they were counted."),
   ROWS_CHANGED("rows_changed_total", COUNTER, "Rows inserted, updated or deleted."),
   SAVED("database_time_saved_seconds_total", COUNTER, "Database time that hits saved."),
+  SERVER_QUERIES("server_queries_total", COUNTER, "Profiled executions, by the server's tier."),
+  QUEUE_RUNNING("queue_running", GAUGE, "Statements that run under the queue limit."),
+  QUEUE_WAITING("queue_waiting", GAUGE, "Statements that wait under the queue limit."),
+  QUEUE_WAIT("queue_wait_seconds_total", COUNTER, "Time spent waiting under the queue limit."),
+  QUEUE_TIMEOUTS("queue_timeouts_total", COUNTER, "Statements that timed out in the queue."),
 
   STATEMENT_INFO("statement_info", GAUGE, "The masked SQL of a fingerprint."),
   STATEMENT_EXECUTIONS("statement_executions_total", COUNTER, "Executions of one statement."),

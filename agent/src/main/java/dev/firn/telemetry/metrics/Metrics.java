@@ -2,6 +2,7 @@ package dev.firn.telemetry.metrics;
 
 import static dev.firn.telemetry.metrics.Labels.NONE;
 import static dev.firn.telemetry.metrics.Labels.OTHER;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.firn.config.Mode;
 import dev.firn.log.Faults;
@@ -9,12 +10,14 @@ import dev.firn.model.CacheStats;
 import dev.firn.model.Cause;
 import dev.firn.model.Execution;
 import dev.firn.model.Query;
+import dev.firn.model.QueueLoad;
 import dev.firn.model.Source;
 import dev.firn.model.Totals;
 import io.prometheus.client.Collector;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 
 /**
  * Counts executions on the calling thread, so that a scrape is always current. Counting takes two
@@ -43,6 +46,7 @@ public final class Metrics extends Collector {
       new StatementSeries(new Query(OTHER, OTHER, null, null), 0);
   private final CacheStats cache;
   private volatile Mode mode = Mode.OFF;
+  private volatile Supplier<List<QueueLoad>> queues = List::of;
 
   public Metrics(CacheStats cache) {
     this.cache = cache;
@@ -50,6 +54,10 @@ public final class Metrics extends Collector {
 
   public void showMode(Mode inForce) {
     mode = inForce;
+  }
+
+  public void showQueues(Supplier<List<QueueLoad>> loads) {
+    queues = loads;
   }
 
   public void count(Execution execution) {
@@ -92,6 +100,9 @@ public final class Metrics extends Collector {
 
   synchronized List<MetricFamilySamples> collect(long nowNanos) {
     Scrape scrape = new Scrape();
+    queues.get().stream()
+        .collect(groupingBy(load -> seriesOf(load.source())))
+        .forEach((series, loads) -> series.addQueue(scrape, loads));
     sourcesByLabels.asMap().values().forEach(series -> series.addTo(scrape));
     if (sources.isFull() || sourcesByLabels.isFull()) {
       otherSources.addTo(scrape);

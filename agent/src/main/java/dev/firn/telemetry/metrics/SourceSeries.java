@@ -1,11 +1,14 @@
 package dev.firn.telemetry.metrics;
 
 import dev.firn.model.Execution;
+import dev.firn.model.QueueLoad;
 import dev.firn.model.Reason;
+import dev.firn.model.ServerTier;
 import dev.firn.model.Source;
 import dev.firn.model.Tier;
 import dev.firn.model.Totals;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -47,6 +50,9 @@ final class SourceSeries {
   private final LongAdder rowsReturned = new LongAdder();
   private final LongAdder rowsChanged = new LongAdder();
   private final LongAdder savedNanos = new LongAdder();
+  private final Counts serverTiers = new Counts(ServerTier.values().length);
+  private final LongAdder queuedNanos = new LongAdder();
+  private final LongAdder queueTimeouts = new LongAdder();
 
   SourceSeries(Labels labels) {
     this.labels = labels;
@@ -71,6 +77,14 @@ final class SourceSeries {
     }
     if (execution.failure != null) {
       countError(execution.failure);
+    }
+    if (execution.queuedNanos > 0) {
+      queuedNanos.add(execution.queuedNanos);
+      queueTimeouts.add(execution.queueTimedOut ? 1 : 0);
+    }
+    ServerTier serverTier = execution.serverTier();
+    if (serverTier != null) {
+      serverTiers.increment(serverTier.ordinal());
     }
   }
 
@@ -109,6 +123,19 @@ final class SourceSeries {
     scrape.add(Family.ROWS_RETURNED, labels, rowsReturned.sum());
     scrape.add(Family.ROWS_CHANGED, labels, rowsChanged.sum());
     scrape.add(Family.SAVED, labels, Scrape.seconds(savedNanos.sum()));
+    for (ServerTier tier : ServerTier.values()) {
+      long count = serverTiers.get(tier.ordinal());
+      if (count > 0) {
+        scrape.add(Family.SERVER_QUERIES, labels.and("server_tier", tier.label()), count);
+      }
+    }
+  }
+
+  void addQueue(Scrape scrape, List<QueueLoad> loads) {
+    scrape.add(Family.QUEUE_RUNNING, labels, loads.stream().mapToLong(QueueLoad::running).sum());
+    scrape.add(Family.QUEUE_WAITING, labels, loads.stream().mapToLong(QueueLoad::queued).sum());
+    scrape.add(Family.QUEUE_WAIT, labels, Scrape.seconds(queuedNanos.sum()));
+    scrape.add(Family.QUEUE_TIMEOUTS, labels, queueTimeouts.sum());
   }
 
   private void addExecutions(Scrape scrape, Tier tier, Labels labels) {

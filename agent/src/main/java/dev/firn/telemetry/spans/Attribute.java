@@ -19,6 +19,7 @@ enum Attribute {
   TIER("firn.cache.tier"),
   OUTCOME("firn.cache.outcome"),
   REASON("firn.cache.reason"),
+  SERVER_TIER("firn.server.tier"),
   EXECUTION_ID("firn.query.id"),
   FINGERPRINT("firn.query.fingerprint");
 

@@ -4,6 +4,7 @@ import dev.firn.model.Execution;
 import dev.firn.model.Labelled;
 import dev.firn.model.Outcome;
 import dev.firn.model.Reason;
+import dev.firn.model.ServerTier;
 import dev.firn.model.Source;
 import dev.firn.model.Tier;
 import java.util.Objects;
@@ -65,6 +66,8 @@ final class Description {
     sink.text(Attribute.TIER, TIERS[execution.tier.ordinal()]);
     sink.text(Attribute.OUTCOME, OUTCOMES[reason.outcome().ordinal()]);
     sink.text(Attribute.REASON, reason == Reason.NONE ? null : REASONS[reason.ordinal()]);
+    ServerTier serverTier = execution.serverTier();
+    sink.text(Attribute.SERVER_TIER, serverTier == null ? null : serverTier.label());
     if (execution.rowsReturned >= 0) {
       sink.number(Attribute.ROWS_RETURNED, execution.rowsReturned);
     }

@@ -1,0 +1,94 @@
+package dev.firn.jdbc;
+
+import dev.firn.log.Faults;
+import dev.firn.model.Execution;
+import dev.firn.queue.Client;
+import dev.firn.queue.Queue;
+import dev.firn.queue.Ticket;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An execution while the queue limit or the profile is on. Others pay nothing for either. */
+final class SupervisedCall extends ExecuteCall {
+  private final @Nullable Queue queue;
+  private @Nullable Ticket ticket;
+
+  SupervisedCall(JdbcHooks hooks, Place place, String method) {
+    super(hooks, place, method);
+    queue = hooks.queue;
+  }
+
+  @Override
+  ExecuteCall begin(@Nullable String text, @Nullable Object keys) throws SQLException {
+    super.begin(text, keys);
+    try {
+      skipsDriver = skipsDriver || !opens();
+      if (refusal() != null && method.endsWith("Batch")) {
+        statement.clearBatch(); // As after any batch that fails.
+      }
+    } catch (Throwable e) {
+      Faults.report(JdbcHooks.COMPONENT, e);
+    }
+    return this;
+  }
+
+  @Override
+  public boolean opens() {
+    Client client = ticket == null ? ConnectionState.client(hooks, queue, place) : null;
+    if (client != null) {
+      Connection open = Objects.requireNonNull(place.connection());
+      ticket = new Ticket(client, place.driver(), open, statement, Objects.requireNonNull(sql));
+      ticket.await(isNested(), execution);
+    }
+    return refusal() == null;
+  }
+
+  private boolean isNested() {
+    for (Frame outer = place.outer(); outer != null; outer = outer.place.outer()) {
+      if (!outer.mayBeWrapper() || (outer instanceof SupervisedCall call && call.ticket != null)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  void startExecution(boolean sentAsText) {
+    super.startExecution(sentAsText);
+    if (ticket != null && execution != null) {
+      ticket.describe(execution);
+    }
+  }
+
+  @Override
+  void conclude(@Nullable Object result, @Nullable Throwable thrown) {
+    Throwable failure = thrown == null ? refusal() : thrown;
+    try {
+      super.conclude(result, failure);
+    } finally {
+      if (ticket != null) {
+        ticket.end(failure != null, cursorOf(result));
+      }
+    }
+    if (queue != null && mayBeWrapper() && failure == null && place.connection() != null) {
+      queue.learn(place.connection(), superseded);
+    }
+  }
+
+  private @Nullable ResultSet cursorOf(@Nullable Object result) {
+    boolean whole = execution != null && execution.rowsReturned != Execution.UNKNOWN_ROWS;
+    return !whole && result instanceof ResultSet rows ? rows : null;
+  }
+
+  @Override
+  @Nullable Throwable outcome(@Nullable Throwable thrown) {
+    return super.outcome(thrown == null ? refusal() : thrown);
+  }
+
+  private @Nullable SQLException refusal() {
+    return ticket == null ? null : ticket.refusal();
+  }
+}

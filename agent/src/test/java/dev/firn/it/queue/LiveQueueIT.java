@@ -1,0 +1,60 @@
+package dev.firn.it.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.it.harness.Await;
+import dev.firn.it.harness.Command;
+import dev.firn.it.harness.Database;
+import dev.firn.it.harness.Jvm;
+import dev.firn.it.harness.Launch;
+import dev.firn.it.harness.On;
+import dev.firn.it.harness.Sql;
+import java.sql.Connection;
+import java.sql.SQLTimeoutException;
+import java.util.concurrent.Future;
+
+/** The limit in {@code observe} mode, switched on and off while the application runs. */
+class LiveQueueIT {
+  private static final String READ = "select n from t";
+
+  private static Connection older;
+  private static Future<String> waiter;
+
+  @On
+  void changesTakeEffectOnThoseWhoWait(Database db) throws Exception {
+    Jam.createTables(db);
+    try (Jvm jvm = Launch.underFirn().start()) {
+      jvm.run(() -> Sql.run(older = db.connect(), "begin", Jam.LOCK));
+      Command.run("set", jvm.pid(), "queue.limit=-1").exits(2, "firn.queue.limit");
+      Command.run("set", jvm.pid(), "queue.limit=1", "queue.timeout=200ms").succeeds();
+      jvm.run(
+          () -> {
+            Future<Integer> occupant = Jam.occupy(db);
+            assertThatThrownBy(() -> Sql.rows(db.connect(), READ))
+                .isInstanceOf(SQLTimeoutException.class)
+                .hasMessageContaining("firn.queue.timeout");
+            Sql.run(older, READ, "commit");
+            occupant.get();
+            Jam.of(db);
+          });
+
+      Command.run("set", jvm.pid(), "queue.timeout=0").succeeds();
+      releasesAWaiter(jvm, db, "set", jvm.pid(), "queue.limit=0");
+
+      Command.run("set", jvm.pid(), "queue.limit=1").succeeds();
+      jvm.run(() -> assertThat(Jam.occupy(db)).isNotDone());
+      releasesAWaiter(jvm, db, "detach", jvm.pid());
+    }
+  }
+
+  private static void releasesAWaiter(Jvm jvm, Database db, Object... command) throws Exception {
+    jvm.run(() -> waiter = Jam.enqueue(db, () -> Sql.value(older, READ)));
+    Command.run(command).succeeds();
+    jvm.run(
+        () -> {
+          Await.until("the waiter's release", waiter::isDone);
+          assertThat(waiter.get()).isEqualTo("1");
+        });
+  }
+}
