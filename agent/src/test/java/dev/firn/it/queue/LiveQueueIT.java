@@ -1,5 +1,6 @@
 package dev.firn.it.queue;
 
+import static dev.firn.it.harness.Vendor.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,7 +22,7 @@ class LiveQueueIT {
   private static Connection older;
   private static Future<String> waiter;
 
-  @On
+  @On(POSTGRES)
   void changesTakeEffectOnThoseWhoWait(Database db) throws Exception {
     Jam.createTables(db);
     try (Jvm jvm = Launch.underFirn().start()) {

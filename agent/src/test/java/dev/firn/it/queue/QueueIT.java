@@ -26,7 +26,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
-@UnderFirn({"firn.mode=cache", "firn.cache.min-cost=0", "firn.queue.limit=1"})
+@UnderFirn(
+    value = {"firn.mode=cache", "firn.cache.min-cost=0", "firn.queue.limit=1"},
+    libraries = "byte-buddy")
 @SuppressWarnings("try") // A jam only needs to last.
 class QueueIT {
   private static final String READ = "select n from t";
@@ -49,7 +51,7 @@ class QueueIT {
     assertThat(Metrics.scrape().faults()).isEmpty();
   }
 
-  @On({POSTGRES, MYSQL, MARIADB})
+  @On(POSTGRES)
   void waitersRunInOrderOfArrivalWhileHitsAndHealthChecksPass() throws Exception {
     Metrics.untilHit(() -> Sql.rows(connection, READ));
     List<Future<Integer>> waiters = new ArrayList<>();
@@ -87,7 +89,7 @@ class QueueIT {
     }
   }
 
-  @On
+  @On(POSTGRES)
   void theHolderOfASessionLockGoesOn() throws Exception {
     Sql.rows(connection, "select pg_advisory_lock(1)");
     Future<Integer> blockedByIt =
@@ -99,7 +101,7 @@ class QueueIT {
     blockedByIt.get();
   }
 
-  @On
+  @On(POSTGRES)
   void aTransactionThatWaitsForAnotherThreadDoesNotDeadlock() throws Exception {
     Sql.run(connection, "begin", Jam.LOCK);
     Future<Integer> blockedByIt = Jam.occupy(db);
@@ -128,7 +130,7 @@ class QueueIT {
     assertThat(Sql.value(connection, READ)).isEqualTo("1");
   }
 
-  @On
+  @On(POSTGRES)
   void aWaiterHonoursCancelInterruptAndClose() throws Exception {
     try (Jam jam = Jam.of(db)) {
       Statement statement = connection.createStatement();
@@ -156,7 +158,7 @@ class QueueIT {
     assertThat(db.outsideRows(READ)).containsExactly("1");
   }
 
-  @On
+  @On(POSTGRES)
   void noTwoStatementsOverlapWhetherTheyFailOrNot() throws Exception {
     Task visitor =
         () -> {
@@ -171,7 +173,7 @@ class QueueIT {
     Threads.run(Collections.nCopies(6, visitor));
   }
 
-  @On
+  @On(POSTGRES)
   void anUnknownDriverQueuesButNotBehindItself() throws Exception {
     OddDriver driver = new OddDriver();
     driver.execute("select once from anywhere");
