@@ -28,7 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 @UnderFirn(
     value = {"firn.mode=cache", "firn.cache.min-cost=0", "firn.queue.limit=1"},
-    libraries = "byte-buddy")
+    libraries = "/byte-buddy/")
 @SuppressWarnings("try") // A jam only needs to last.
 class QueueIT {
   private static final String READ = "select n from t";
