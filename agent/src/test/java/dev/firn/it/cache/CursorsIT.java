@@ -230,6 +230,9 @@ class CursorsIT extends ReplayCase {
           ResultSet result = statement.executeQuery();
           for (int step = 0; step < 40; step++) {
             String name = step == 30 ? "close" : CALLS.get(random.nextInt(CALLS.size()));
+            if (name.equals("refreshRow") && db.vendor().isH2()) {
+              continue; // H2 runs a query of its own for it, which is no hit.
+            }
             Method method = methodNamed(name);
             Object[] arguments = random.ints(method.getParameterCount(), -1, 4).boxed().toArray();
             transcript.note(

@@ -22,8 +22,10 @@ class KeysIT extends CacheCase {
 
   @On
   void connectionsShareAnswers() throws Exception {
+    // An H2 URL's options are SET statements, which drop all results.
+    Connection early = db.vendor().isH2() ? connect(db) : null;
     read(ALL).cached();
-    assertThat(new Read(connect(db), ALL).reason()).isEqualTo(Read.HIT);
+    assertThat(new Read(early == null ? connect(db) : early, ALL).reason()).isEqualTo(Read.HIT);
   }
 
   @On
