@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Attaches to the loaded test application and detaches, again and again. */
 public final class Attach {
   private static final int THREADS = 2;
+  private static final int READINGS = 5;
   private static final Pattern PAUSE = Pattern.compile("\"RedefineClasses\".* Total: (\\d+) ns");
 
   /** All in milliseconds. */
@@ -45,7 +46,7 @@ public final class Attach {
   }
 
   public static void measure(Plan plan) throws Exception {
-    if (plan.begins("cycles")) {
+    if (plan.begins("cycles, then throughput")) {
       new Attach(plan).run();
     }
   }
@@ -53,16 +54,19 @@ public final class Attach {
   private void run() throws Exception {
     int all = plan.rounds(50);
     shop.load(1, plan.seconds(12));
-    cycleUntil(all / 5);
-    Residue early = Residue.of(jvm);
-    cycleUntil(all);
-    Residue late = Residue.of(jvm);
+    List<Residue> readings = new ArrayList<>();
+    for (int reading = 1; reading <= READINGS; reading++) {
+      cycleUntil(all * reading / READINGS);
+      readings.add(Residue.of(jvm, cycles.size()));
+    }
     if (jvm.output().contains("[firn] fault")) {
       throw new IllegalStateException("Firn logged a fault: see agent/target/jvms");
     }
     printTimes();
-    Residue.print(early, "After cycle " + all / 5, late, "After cycle " + all);
-    printThroughput();
+    Residue.print(readings);
+    if (plan.begins("throughput")) {
+      printThroughput();
+    }
   }
 
   private RunningShop open(String name, Launch launch) throws Exception {

@@ -5,33 +5,45 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firn.benchmark.report.Table;
 import dev.firn.it.harness.Jvm;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.regex.Pattern;
 
-/** What a JVM holds after full collections, as {@code jcmd} tells it. */
-record Residue(Map<String, Double> figures) {
-  static Residue of(Jvm jvm) throws Exception {
+/** What a JVM holds after full collections, as {@code jcmd} tells it. Sizes are in bytes. */
+record Residue(
+    int cycles, double heap, double metaspace, double reusable, double threads, double loaders) {
+  static Residue of(Jvm jvm, int cycles) throws Exception {
     jcmd(jvm, "GC.run");
     jcmd(jvm, "GC.run");
     String heap = jcmd(jvm, "GC.class_histogram");
     String counters = jcmd(jvm, "PerfCounter.print");
-    Map<String, Double> figures = new LinkedHashMap<>();
-    figures.put("Heap, MB", sum(heap, "Total +\\d+ +") / 1e6);
-    figures.put("Metaspace, MB", sum(counters, "sun.gc.metaspace.used=") / 1e6);
-    figures.put("Threads", sum(counters, "java.threads.live="));
-    figures.put(
-        "Firn's class loaders", sum(heap, "\\d+: +(?=\\d+ +\\d+ +dev.firn.boot.PrivateLoader\\n)"));
-    return new Residue(figures);
+    return new Residue(
+        cycles,
+        sum(heap, "Total +\\d+ +"),
+        sum(counters, "sun.gc.metaspace.used="),
+        sum(jcmd(jvm, "VM.metaspace scale=1"), "Deallocated from chunks in use: +"),
+        sum(counters, "java.threads.live="),
+        sum(heap, "\\d+: +(?=\\d+ +\\d+ +dev.firn.boot.PrivateLoader\\n)"));
   }
 
-  static void print(Residue early, String earlyName, Residue late, String lateName) {
-    Table table = new Table("attach: what stays behind", "Figure", earlyName, lateName, "Change");
-    late.figures.forEach(
-        (name, value) -> {
-          double before = early.figures.getOrDefault(name, Double.NaN);
-          table.row(name, before, value, value - before);
-        });
+  static void print(List<Residue> readings) {
+    Table table =
+        new Table(
+            "attach: what stays behind",
+            "Cycles",
+            "Heap, MB",
+            "Live metaspace, MB",
+            "Freed for reuse, MB",
+            "Threads",
+            "Firn's class loaders");
+    for (Residue each : readings) {
+      table.row(
+          each.cycles,
+          each.heap / 1e6,
+          (each.metaspace - each.reusable) / 1e6,
+          each.reusable / 1e6,
+          each.threads,
+          each.loaders);
+    }
     table.print();
   }
 
