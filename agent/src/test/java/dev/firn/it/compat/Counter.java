@@ -29,6 +29,10 @@ final class Counter {
     return Integer.parseInt(Sql.value(connection, READ, 1));
   }
 
+  static void check(Database db, Connection connection) throws Exception {
+    check(db, () -> read(connection), () -> Sql.update(connection, BUMP, 1));
+  }
+
   static void check(Database db, DataSource source) throws Exception {
     check(
         db,

@@ -2,6 +2,8 @@ package dev.firn.it.compat;
 
 import static dev.firn.it.compat.Counter.BUMP;
 import static dev.firn.it.compat.Counter.READ;
+import static dev.firn.it.harness.Vendor.MARIADB;
+import static dev.firn.it.harness.Vendor.MYSQL;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jooq.impl.DSL.field;
@@ -31,8 +33,8 @@ import org.hibernate.SessionFactory;
 import org.hibernate.jpa.HibernatePersistenceConfiguration;
 import org.jooq.DSLContext;
 import org.jooq.Field;
-import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
+import org.jooq.tools.jdbc.JDBCUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -67,7 +69,7 @@ class FrameworksIT extends LibraryCase {
     pool.close();
   }
 
-  @On(POSTGRES)
+  @On({POSTGRES, MARIADB, MYSQL})
   void hibernate() throws Exception {
     try (SessionFactory sessions =
         new HibernatePersistenceConfiguration("counter")
@@ -91,9 +93,9 @@ class FrameworksIT extends LibraryCase {
     }
   }
 
-  @On(POSTGRES)
+  @On({POSTGRES, MARIADB, MYSQL})
   void jooq() throws Exception {
-    DSLContext sql = DSL.using(pool.source(), SQLDialect.POSTGRES);
+    DSLContext sql = DSL.using(pool.source(), JDBCUtils.dialect(db.url()));
     Field<Integer> id = field("id", int.class);
     Field<Integer> n = field("n", int.class);
     var bump = DSL.update(table("counter")).set(n, n.plus(1)).where(id.eq(1));
@@ -103,7 +105,7 @@ class FrameworksIT extends LibraryCase {
         () -> sql.transaction(transaction -> transaction.dsl().execute(bump)));
   }
 
-  @On(POSTGRES)
+  @On({POSTGRES, MARIADB, MYSQL})
   void myBatis() throws Exception {
     Configuration configuration =
         new Configuration(new Environment("test", new JdbcTransactionFactory(), pool.source()));
@@ -149,7 +151,7 @@ class FrameworksIT extends LibraryCase {
   }
 
   /** Spring closes a stream's connection unless it recognises it as the transaction's. */
-  @On(POSTGRES)
+  @On({POSTGRES, MARIADB, MYSQL})
   void springStreamsInsideATransaction() throws Exception {
     JdbcTemplate jdbc = new JdbcTemplate(pool.source());
     var transaction = new TransactionTemplate(new JdbcTransactionManager(pool.source()));

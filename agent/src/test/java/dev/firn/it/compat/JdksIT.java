@@ -1,5 +1,6 @@
 package dev.firn.it.compat;
 
+import static dev.firn.it.harness.Vendor.MARIADB;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,7 +12,7 @@ import dev.firn.it.harness.Launch;
 import dev.firn.it.harness.Machine;
 import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
-import dev.firn.it.harness.Sql;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
@@ -46,25 +47,41 @@ class JdksIT {
     check(db, 25);
   }
 
+  /** Unlike pgjdbc, this driver declares a module, whose packages are closed. */
+  @On(MARIADB)
+  void aDriverThatHidesItsInsides(Database db) throws Exception {
+    Counter.create(db);
+    try (Jvm jvm = onModulePath("/mariadb-java-client/", "org.mariadb.jdbc").start()) {
+      jvm.run(() -> checkModule(db, db.connect()));
+    }
+  }
+
+  private static Launch onModulePath(String jar, String module) throws IOException {
+    return Launch.underFirn(Counter.CACHE, Counter.ALL_QUERIES)
+        .withoutLibrary(jar)
+        .options("--module-path=" + Launch.jars(jar).get(0), "--add-modules=" + module);
+  }
+
+  private static void checkModule(Database db, Connection connection) throws Exception {
+    assertThat(connection.getClass().getModule().isNamed()).isTrue();
+    Counter.check(db, connection);
+  }
+
   private static void check(Database db, int jdk) throws Exception {
     Counter.create(db);
     Feeds.allow(db);
     try (Jvm jvm =
-        Launch.underFirn(Counter.CACHE, Counter.ALL_QUERIES, Feeds.FEED)
+        onModulePath("/postgresql/", "org.postgresql.jdbc")
             .jdk(jdk)
-            .withoutLibrary("/postgresql/")
-            .options("--module-path=" + Launch.jars("/postgresql/").get(0))
-            .options("--add-modules=org.postgresql.jdbc")
+            .settings(Feeds.FEED)
             .settings("jdk.virtualThreadScheduler.parallelism=2")
             .settings("jdk.virtualThreadScheduler.maxPoolSize=2")
             .start()) {
       jvm.run(
           () -> {
             Connection connection = db.connect();
-            assertThat(connection.getClass().getModule().isNamed()).isTrue();
             Feeds.follow(db, connection);
-            Counter.check(
-                db, () -> Counter.read(connection), () -> Sql.update(connection, Counter.BUMP, 1));
+            checkModule(db, connection);
           });
       if (jdk >= 21) {
         jvm.run(() -> missTogetherWithoutPinning(db));

@@ -8,7 +8,6 @@ import dev.firn.it.harness.Database;
 import dev.firn.it.harness.Jvm;
 import dev.firn.it.harness.Launch;
 import dev.firn.it.harness.On;
-import dev.firn.it.harness.Sql;
 import java.sql.Connection;
 
 class OldPgjdbcIT {
@@ -23,8 +22,7 @@ class OldPgjdbcIT {
             Connection connection = db.connect();
             assertThat(connection.getMetaData().getDriverVersion()).isEqualTo("42.7.1");
             Feeds.follow(db, connection);
-            Counter.check(
-                db, () -> Counter.read(connection), () -> Sql.update(connection, Counter.BUMP, 1));
+            Counter.check(db, connection);
           });
     }
   }

@@ -2,6 +2,8 @@ package dev.firn.it.compat;
 
 import static dev.firn.it.compat.Counter.BUMP;
 import static dev.firn.it.compat.Counter.READ;
+import static dev.firn.it.harness.Vendor.MARIADB;
+import static dev.firn.it.harness.Vendor.MYSQL;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,12 +24,12 @@ class PoolsIT extends LibraryCase {
     void run(DataSource source) throws Exception;
   }
 
-  @On(POSTGRES)
+  @On({POSTGRES, MARIADB, MYSQL})
   void readsHitAndEachExecutionCountsOnce() {
     onEachPool(source -> Counter.check(db, source));
   }
 
-  @On(POSTGRES)
+  @On({POSTGRES, MARIADB, MYSQL})
   void aReusedStatementAnswersForItsLatestParametersAndOptions() {
     String sql = "select n from counter where id >= ? order by id";
     onEachPool(
@@ -40,7 +42,7 @@ class PoolsIT extends LibraryCase {
                 }));
   }
 
-  @On(POSTGRES)
+  @On({POSTGRES, MARIADB, MYSQL})
   void aRolledBackWriteReachesNoLaterBorrower() {
     onEachPool(
         source -> {
@@ -74,7 +76,7 @@ class PoolsIT extends LibraryCase {
         });
   }
 
-  @On(POSTGRES)
+  @On({POSTGRES, MARIADB, MYSQL})
   void aHitBelongsToItsStatementAndConnectionAsTheDriversResultDoes() {
     onEachPool(
         source -> {
