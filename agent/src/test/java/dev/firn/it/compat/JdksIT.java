@@ -103,7 +103,7 @@ class JdksIT {
     assertThat(
             RecordingFile.readAllEvents(events).stream()
                 .filter(JdksIT::isFirns)
-                .map(JdksIT::frames))
+                .map(event -> reason(event) + frames(event)))
         .isEmpty();
   }
 
@@ -136,11 +136,16 @@ class JdksIT {
     }
   }
 
-  /** Threads that wait for a class to be loaded are pinned by the JVM. */
+  /** Threads that wait for a class to be loaded or initialised are pinned by the JVM. */
   private static boolean isFirns(RecordedEvent event) {
     List<String> frames = frames(event);
-    return frames.stream().anyMatch(frame -> frame.matches("dev\\.firn\\.(?!it\\.).*"))
+    return !reason(event).contains("initialization")
+        && frames.stream().anyMatch(frame -> frame.matches("dev\\.firn\\.(?!it\\.).*"))
         && frames.stream().noneMatch(frame -> frame.endsWith(".loadClass"));
+  }
+
+  private static String reason(RecordedEvent event) {
+    return event.hasField("pinnedReason") ? event.getString("pinnedReason") : "";
   }
 
   private static List<String> frames(RecordedEvent event) {

@@ -48,6 +48,7 @@ final class MockDriver {
   private Object onConnection(String method) throws ReflectiveOperationException, SQLException {
     return switch (method) {
       case "createStatement", "prepareStatement" -> statements.getConstructor().newInstance();
+      case "getAutoCommit" -> true;
       case "getMetaData" -> metadata();
       default -> refuse(method);
     };

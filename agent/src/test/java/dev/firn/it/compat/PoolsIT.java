@@ -52,6 +52,7 @@ class PoolsIT extends LibraryCase {
             Sql.update(connection, BUMP, 1);
             assertThat(new Read(connection, READ, 1).repeated().answer()).containsExactly("2");
             connection.rollback();
+            connection.setAutoCommit(true);
           }
           try (Connection connection = source.getConnection()) {
             Counter.hitsWith(() -> Counter.read(connection), 1);
