@@ -49,9 +49,10 @@ final class OpenTransaction {
       return end();
     }
     begunInSql |= kind == Kind.BEGIN && execution.failure == null;
-    // A hit begins nothing on the server, and nor need a setting.
+    // A hit begins nothing on the server, and a setting or a health check holds nothing.
     if (isManual() && execution.tier == Tier.DATABASE) {
-      if (since == NOT_OPEN && (kind == Kind.SELECT || kind == Kind.WRITE)) {
+      boolean touchesTables = kind == Kind.WRITE || (kind == Kind.SELECT && execution.reason != Reason.NO_TABLE);
+      if (since == NOT_OPEN && touchesTables) {
         first = execution.query;
         executingNanos = 0;
         since = execution.startNanos;
