@@ -142,6 +142,7 @@ public final class Firn implements AutoCloseable {
 
   private void keepHouse() {
     instrumenter.warmUp();
+    History.warmUp(settings, counters);
     try {
       while (!closed.await(1, TimeUnit.SECONDS)) {
         tidy(hooks, cache);

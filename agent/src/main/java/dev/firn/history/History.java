@@ -9,7 +9,10 @@ import dev.firn.history.report.RunningStatement;
 import dev.firn.history.report.ServerProfile;
 import dev.firn.model.CacheStats;
 import dev.firn.model.Execution;
+import dev.firn.model.Query;
+import dev.firn.model.Source;
 import dev.firn.model.Totals;
+import dev.firn.sql.Kind;
 import dev.firn.vendor.Vendor;
 import java.sql.Connection;
 import java.util.ArrayList;
@@ -49,6 +52,19 @@ public final class History {
     this.totals = totals;
     advisor = new Advisor(shapes, vendors, settings);
     reports = new Reporter(this, new Explainer(shapes, advisor, vendors), cache);
+  }
+
+  /** Loads and links, on a history that is thrown away, what the first execution would wait for. */
+  public static void warmUp(Settings settings, CacheStats cache) {
+    Lane lane = new History(settings, List.of(), () -> Totals.ZERO, cache).newLane(null, true);
+    Execution execution =
+        new Execution(
+            new Source("", null, 0, null), new Query("", "", null, null), System.nanoTime());
+    lane.started(execution);
+    Kept sample = lane.returned(execution, Kind.SELECT);
+    if (sample != null) {
+      lane.fetching(sample, execution, null, 0);
+    }
   }
 
   public Reports reports() {

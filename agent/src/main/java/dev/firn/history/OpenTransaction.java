@@ -51,7 +51,8 @@ final class OpenTransaction {
     begunInSql |= kind == Kind.BEGIN && execution.failure == null;
     // A hit begins nothing on the server, and a setting or a health check holds nothing.
     if (isManual() && execution.tier == Tier.DATABASE) {
-      boolean touchesTables = kind == Kind.WRITE || (kind == Kind.SELECT && execution.reason != Reason.NO_TABLE);
+      boolean touchesTables =
+          kind == Kind.WRITE || (kind == Kind.SELECT && execution.reason != Reason.NO_TABLE);
       if (since == NOT_OPEN && touchesTables) {
         first = execution.query;
         executingNanos = 0;

@@ -23,14 +23,9 @@ final class ControlCall extends Frame {
   ControlCall begin() {
     enter();
     try {
-      ConnectionState state = hooks.registry.connection(place.session());
-      boolean followed = cache != null && !mayBeWrapper();
-      Turn taken = followed ? takeTurn(state) : null;
-      if (taken != null) {
-        taken.beforeControl(control);
-        skipsDriver = taken.failure() != null;
+      if (!mayBeWrapper()) {
+        follow();
       }
-      state.lane(hooks.history, place).controlled(method, argument);
       Client client = ConnectionState.client(hooks, hooks.queue, place);
       if (client != null && (control == Control.COMMIT || control == Control.ROLLBACK)) {
         client.transactionEnds();
@@ -41,8 +36,21 @@ final class ControlCall extends Frame {
     return this;
   }
 
+  private void follow() {
+    ConnectionState state = hooks.registry.connection(place.session());
+    Turn taken = takeTurn(state);
+    if (taken != null) {
+      taken.beforeControl(control);
+      skipsDriver = taken.failure() != null;
+    }
+    state.lane(hooks.history, place).controlled(method, argument);
+  }
+
   @Override
   void conclude(@Nullable Object result, @Nullable Throwable thrown) {
+    if (mayBeWrapper() && !superseded) {
+      follow();
+    }
     if (turn != null) {
       turn.after(thrown != null, Execution.UNKNOWN_ROWS, false);
     }
