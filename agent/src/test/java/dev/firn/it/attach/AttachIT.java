@@ -2,6 +2,8 @@ package dev.firn.it.attach;
 
 import static dev.firn.it.harness.Launch.AGENT_JAR;
 import static dev.firn.it.harness.Vendor.H2;
+import static dev.firn.it.harness.Vendor.MARIADB;
+import static dev.firn.it.harness.Vendor.MYSQL;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -45,19 +47,19 @@ class AttachIT {
   private static PreparedStatement earlyUpdate;
   private static ResultSet halfRead;
 
-  @On({POSTGRES, H2})
+  @On({POSTGRES, MYSQL, MARIADB, H2})
   void comesAndGoesUnderLoad(Database db) throws Exception {
-    cycle(db, 17, 3);
+    cycle(db, 17, 2);
   }
 
-  @On
+  @On(POSTGRES)
   void comesAndGoesOnLaterJdks(Database db) throws Exception {
     cycle(db, 21, 1);
     db.outside("drop table counter0, counter1");
     cycle(db, 25, 2);
   }
 
-  @On
+  @On(POSTGRES)
   void comesAndGoesBesideTheOpenTelemetryAgent(Database db) throws Exception {
     try (Collector collector = new Collector()) {
       Launch launch =
@@ -89,7 +91,7 @@ class AttachIT {
     }
   }
 
-  @On
+  @On(POSTGRES)
   void doesNotMistakeAConnectionFromBeforeForAFreshOne(Database db) throws Exception {
     db.outside("create table t (n int)", "insert into t values (1)");
     try (Jvm jvm = Launch.withoutAgent().start()) {
@@ -116,13 +118,14 @@ class AttachIT {
     }
   }
 
-  @On
+  @On(POSTGRES)
   void respectsARoleThatWasSetBefore(Database db) throws Exception {
     db.outside("create table t (n int)", "insert into t values (1)");
     String role = db.newUser().user();
     db.asAdmin().outside("grant " + role + " to " + db.user());
     try (Jvm jvm = Launch.withoutAgent().start()) {
-      jvm.run(() -> Sql.run(early = db.connect(), "set role " + role));
+      jvm.run(() -> early = db.connect());
+      jvm.run(() -> Sql.run(early, "set role " + role));
       Command.run("attach", jvm.pid(), CACHING, "cache.staleness=1h").succeeds();
       jvm.run(
           () -> {
@@ -138,7 +141,7 @@ class AttachIT {
     }
   }
 
-  @On({POSTGRES, H2})
+  @On({POSTGRES, MYSQL, MARIADB, H2})
   void letsAHitBeReadToItsEndAfterDetach(Database db) throws Exception {
     try (Jvm jvm = Launch.underFirn("firn.mode=cache", "firn.cache.min-cost=0").start()) {
       jvm.run(
@@ -165,7 +168,7 @@ class AttachIT {
   /**
    * With the transformer gone, which a collected loader shows, a redefined class is the original.
    */
-  @On
+  @On(POSTGRES)
   void redefinesOnDetachEveryClassThatItChanged(Database db) throws Exception {
     try (Jvm jvm = Launch.withoutAgent().options("-Xlog:redefine+class+load").start()) {
       jvm.run(() -> Sql.rows(db.connect(), "select 1"));

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.condition.OS;
 class ControlIT {
   private static Connection connection;
 
-  @On
+  @On(Vendor.POSTGRES)
   void setsAndFlushesWhereAttachIsDisabled(Database db) throws Exception {
     db.outside("create table t (n int)", "insert into t values (1)");
     Launch launch = Launch.underFirn("firn.mode=off", "firn.cache.min-cost=0");
@@ -66,7 +66,7 @@ class ControlIT {
     }
   }
 
-  @On
+  @On(Vendor.POSTGRES)
   void forgetsWhatItKnewWhileItWasOff(Database db) throws Exception {
     db.outside(
         "create table t (n int)",
