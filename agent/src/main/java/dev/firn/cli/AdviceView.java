@@ -62,7 +62,7 @@ final class AdviceView {
         "Seen:   ",
         seen == null
             ? "It has not run in this JVM."
-            : "%s executions in %s, of which %s did or might hit. %s"
+            : "%s so far, in %s; %s did or might hit. %s"
                 .formatted(
                     count(seen.executions()),
                     time(seen.time()),

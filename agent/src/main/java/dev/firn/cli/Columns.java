@@ -3,11 +3,16 @@ package dev.firn.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** A table of figures with SQL at the end. In a narrow window, the last figures give way to it. */
 final class Columns<T> {
   private static final int ROOM_FOR_SQL = 36;
   private static final String GAP = "  ";
+
+  /** Left out when room is short, since the tables tell more. */
+  private static final Pattern SELECT_LIST =
+      Pattern.compile("(?i)^(select) (?!.{0,11} from ).*?(?= from )");
 
   private record Column<T>(String title, int width, Function<T, String> cell) {}
 
@@ -34,12 +39,15 @@ final class Columns<T> {
   }
 
   void row(T row) {
-    sheet.line(figures(column -> column.cell().apply(row)) + sql.apply(row));
+    String figures = figures(column -> column.cell().apply(row));
+    String text = sql.apply(row);
+    boolean fits = figures.length() + text.length() <= sheet.width();
+    sheet.line(figures + (fits ? text : SELECT_LIST.matcher(text).replaceFirst("$1 ...")));
   }
 
-  /** Adds a remark under the SQL of the last row. */
+  /** Adds a remark under the last row. */
   void remark(String text) {
-    sheet.paragraph(figures(column -> ""), text);
+    sheet.paragraph(" ".repeat(columns.get(0).width()) + GAP, text);
   }
 
   private String figures(Function<Column<T>, String> text) {

@@ -25,7 +25,7 @@ import java.util.function.ToDoubleFunction;
 /** The output of {@code top}. Live, it ranks queries by what they cost in the last few reports. */
 final class TopView {
   private static final int RECENT_SECONDS = 10;
-  private static final int RECENT_REPORTS = 6;
+  private static final int RECENT_REPORTS = 16;
 
   private record Spent(Instant at, Map<String, Duration> byQuery) {}
 
@@ -50,7 +50,7 @@ final class TopView {
                 pid,
                 all.mode(),
                 time(Duration.between(all.since(), all.now())),
-                sheet.isLive() ? " (Ctrl-C quits)" : ""));
+                sheet.isLive() ? " (q quits)" : ""));
     List<Load> seconds = all.lastMinutes();
     List<Load> recent =
         seconds.subList(Math.max(seconds.size() - RECENT_SECONDS, 0), seconds.size());

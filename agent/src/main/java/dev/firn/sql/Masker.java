@@ -47,6 +47,9 @@ final class Masker {
     boolean inSet = false;
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.at(i);
+      if (i > 0 && i == tokens.size() - 1 && token.is(";")) {
+        break;
+      }
       append(token.spaced(), isLiteral(i) ? MASK : token.text());
       inSet = beginsStatement(i) ? token.is("set") : inSet;
       boolean beforeValue = inSet && (token.is("=") || token.is("to"));

@@ -64,7 +64,7 @@ export function timeSplit(executions) {
   const total = sum(means, ({mean}) => mean ?? 0);
   return ranking(means.map(({label, mean, tone}) => [
     label,
-    mean === null ? 'not sampled' : `${time(mean)} · ${share(ratio(mean, total))}`,
+    mean ? `${time(mean)} · ${share(mean / total)}` : mean === 0 ? 'none' : 'not sampled',
     ratio(mean, total),
     tone]));
 }

@@ -40,8 +40,8 @@ export const sqlBlock = (query) => h('pre.sql', {tabindex: 0}, highlighted(query
 
 /** Hides a long list of columns, which would push the tables out of sight. */
 export function sqlLink(query, href = `#/queries/${query.id}`) {
-  const brief = query.text.replace(/^(select .{24}).{24,}?( from )/is, '$1…$2');
-  return h('a.sql', {href, title: query.text}, highlighted(brief.slice(0, 400)));
+  const brief = query.text.replace(/^(select) (?!.{0,27} from ).*?(?= from )/is, '$1 …');
+  return h('a.sql', {href, title: query.text}, highlighted(brief));
 }
 
 /** Shortens a.b.Shop.order(Shop.java:12) to Shop.order(Shop.java:12). */

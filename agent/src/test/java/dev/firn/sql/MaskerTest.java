@@ -29,6 +29,7 @@ class MaskerTest {
   void givesOneIdToStatementsThatDifferInValues() {
     assertThat(mask("select a from t where b in (1, 2) and c = 'x'").id())
         .isEqualTo(mask("SELECT a  FROM t WHERE b IN (3) AND c = $$y$$").id())
+        .isEqualTo(mask("select a from t where b in (4) and c = 5;").id())
         .isNotEqualTo(mask("select a from u where b in (1, 2) and c = 'x'").id());
   }
 

@@ -5,8 +5,6 @@ import {bytes, clock, count, share, time} from '../format.js';
 import {badge, card, empty, sqlLink, tiles} from '../parts.js';
 import {figure, plain, table, wide} from '../table.js';
 
-const BASES = {upper_bound: 'Upper bounds', dry_run: 'Dry run', measured: 'Measured'};
-
 const statement = wide('Query', (item) => [sqlLink(item.query), h('span.below', item.why)]);
 const executions = figure('count', 'Count', (item) => item.executions, count);
 const spent = figure('time', 'Time spent', (item) => item.time, time);
@@ -17,8 +15,8 @@ export async function advisor() {
   const atMost = (text) => (bounded ? `≤ ${text}` : text);
   const memory = (size) => (bounded ? `≈ ${bytes(size)}` : bytes(size));
   return [
-    h('div.head', h('h1', 'Advisor'), h('span.aside', `since ${clock(advice.since)}`)),
-    h('p.calm.caveat', h('b', `${BASES[advice.basis]}. `), advice.caveat),
+    h('div.head', h('h1', 'Advisor'), h('span.aside', badge(advice.basis.replace('_', ' ')), ` since ${clock(advice.since)}`)),
+    h('p.calm.caveat', advice.caveat),
     tiles(
       ['Hit ratio', atMost(share(advice.hitRatio)), `of ${count(advice.executions)} statements`],
       ['Database time saved', atMost(time(advice.saved)), `against ${time(advice.time)} spent`],

@@ -8,7 +8,7 @@ import {loadCharts} from './load.js';
 import {busiestTable} from './queries.js';
 
 const RECENT_SECONDS = 10;
-const FINDINGS = 3;
+const FINDINGS = 4;
 const ROWS = 6;
 
 export async function overview({options}) {

@@ -5,7 +5,7 @@ import {count, NONE, number, ratio, share, sum, time} from '../format.js';
 import {caller, empty, sqlLink} from '../parts.js';
 import {figure, table, wide} from '../table.js';
 
-const RECENT_MILLIS = 10_000;
+const RECENT_MILLIS = 30_000;
 const NOTHING_YET = 'No statement has run yet.';
 
 let earlier = [];
@@ -17,7 +17,7 @@ function withRecentLoad({overview, queries: all}) {
   earlier.push({at, spent: new Map(all.map((each) => [each.query.id, each.time]))});
   const seconds = (at - earlier[0].at) / 1000;
   const grown = (each) => Math.max(each.time - (earlier[0].spent.get(each.query.id) ?? 0), 0);
-  return all.map((each) => ({...each, load: seconds < 1 ? null : grown(each) / seconds}));
+  return all.map((each) => ({...each, load: seconds < 3 ? null : grown(each) / seconds}));
 }
 
 function columns({overview, queries: all}) {
@@ -25,7 +25,7 @@ function columns({overview, queries: all}) {
   return [
     wide('Query', (row) => [sqlLink(row.query), caller(row.caller)]),
     figure('now', 'Now', (row) => row.load, (load) => (load === null ? NONE : load.toFixed(2)),
-      'Executions under way, on average over the last 10 s'),
+      'Executions under way, on average while this page watched, up to 30 s'),
     figure('time', 'Total time', (row) => row.time, (spent) => [time(spent), meter(spent, total)]),
     figure('count', 'Count', (row) => row.executions, count),
     figure('p50', 'p50', (row) => row.p50, time),

@@ -17,7 +17,7 @@ export async function query({id}) {
     totals(summary),
     h('div.pair',
       card('Latency', 'executions, by how long they took', histogram(detail.histogram)),
-      card('Where the time goes', `mean of the ${count(executions.length)} kept`,
+      card('Where the time goes', `mean of the ${count(executions.length)} kept, with the slowest`,
         executions.length ? timeSplit(executions) : empty('No execution is kept.'))),
     h('div.pair',
       card('Cache', advice.obstacle ? badge('not worth caching') : badge('worth caching', 'good'),
@@ -49,7 +49,7 @@ function histogram(buckets) {
     name: 'Executions by latency',
     series: [{label: 'Executions', tone: 'database'}],
     columns: buckets.map((bucket) => ({label: `up to ${time(bucket.upTo)}`, values: [bucket.executions]})),
-    ticks: [...marks].map((i) => time(buckets[i].upTo)),
+    ticks: [...marks].map((i) => `≤ ${time(buckets[i].upTo)}`),
     least: 2,
   });
 }

@@ -32,6 +32,7 @@ class DetachWhileTracingIT {
       Command.run("set", jvm.pid(), "otel.exporter.otlp.endpoint=http://127.0.0.1:" + second.port())
           .succeeds();
       queryInSpan(jvm, db, "select 1 as late");
+      Command.run("top", jvm.pid()).exits(0, "as late");
       Command.run("detach", jvm.pid()).succeeds();
 
       assertThat(first.spans())
