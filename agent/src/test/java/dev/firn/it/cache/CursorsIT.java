@@ -1,5 +1,6 @@
 package dev.firn.it.cache;
 
+import static dev.firn.it.harness.Vendor.MYSQL;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static dev.firn.it.harness.Vendor.SQLITE;
 import static java.sql.ResultSet.CONCUR_READ_ONLY;
@@ -62,7 +63,9 @@ class CursorsIT extends ReplayCase {
           noteFollowUps(prepared, transcript);
           ResultSet result = prepared.executeQuery();
           transcript.note("same result", () -> prepared.getResultSet() == result);
-          transcript.note("columns", () -> prepared.getMetaData().getColumnCount());
+          if (!on(MYSQL)) { // Its driver runs a query of its own for this.
+            transcript.note("columns", () -> prepared.getMetaData().getColumnCount());
+          }
           noteFollowUps(prepared, transcript);
         });
   }

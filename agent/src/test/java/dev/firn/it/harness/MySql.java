@@ -57,6 +57,32 @@ public final class MySql implements AutoCloseable {
     return database(name, name);
   }
 
+  /** Makes this a replica of all that the source does from now on. */
+  public void follow(MySql source) throws Exception {
+    boolean mariaDb = vendor == Vendor.MARIADB;
+    String password = Database.SECRET.substring(0, 30); // MySQL allows a replica no more than 32.
+    source
+        .admin()
+        .outside(
+            "create user replicator identified by '" + password + "'",
+            "grant replication slave on *.* to replicator");
+    String[] position =
+        source
+            .admin()
+            .outsideRows(mariaDb ? "show master status" : "show binary log status")
+            .get(0)
+            .split("\\|", -1);
+    String change =
+        """
+        change master to master_host = '127.0.0.1', master_port = %d, master_user = 'replicator',
+          master_password = '%s', master_log_file = '%s', master_log_pos = %s"""
+            .formatted(source.port(), password, position[0], position[1]);
+    String inMySqlWords =
+        change.replace("master to", "replication source to").replace("master_", "source_")
+            + ", get_source_public_key = 1";
+    admin().outside(mariaDb ? change : inMySqlWords, "start replica");
+  }
+
   public void restart() throws Exception {
     daemon.terminate();
     boot();

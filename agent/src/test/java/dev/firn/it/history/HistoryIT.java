@@ -1,5 +1,7 @@
 package dev.firn.it.history;
 
+import static dev.firn.it.harness.Vendor.MARIADB;
+import static dev.firn.it.harness.Vendor.MYSQL;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -59,6 +61,14 @@ class HistoryIT {
         Launch.underFirn("firn.mode=cache", "firn.cache.min-cost=0", Feeds.FEED).start()) {
       play(jvm, db, Duration.ZERO, READS);
       assertThat(jvm.metrics().invalidations()).containsKey("outside_write");
+    }
+  }
+
+  @On({MARIADB, MYSQL})
+  void readsAreNeverWrongWhenTheServerPreparesThem(Database db) throws Exception {
+    try (Jvm jvm = Launch.underFirn("firn.mode=cache", "firn.cache.min-cost=0").start()) {
+      Database prepared = db.withOption("useServerPrepStmts=true&cachePrepStmts=true");
+      play(jvm, prepared, Duration.ZERO, Math.min(READS / 4, 50_000));
     }
   }
 

@@ -1,0 +1,251 @@
+package dev.firn.it.mysql;
+
+import static dev.firn.it.harness.Vendor.MARIADB;
+import static dev.firn.it.harness.Vendor.MYSQL;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.it.cache.CacheCase;
+import dev.firn.it.cache.Read;
+import dev.firn.it.harness.Database;
+import dev.firn.it.harness.Metrics;
+import dev.firn.it.harness.On;
+import dev.firn.it.harness.Sql;
+import dev.firn.it.harness.Task;
+import dev.firn.it.harness.UnderFirn;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** State that a connection has and no query reveals. No probe can cover for it under this bound. */
+@UnderFirn({"firn.mode=cache", "firn.cache.min-cost=0", "firn.cache.staleness=1h"})
+class SessionIT extends CacheCase {
+  private static final String SERVER_PREPARED = "useServerPrepStmts=true&cachePrepStmts=true";
+
+  @On({MARIADB, MYSQL})
+  void aTemporaryTableHidesTheRealOneUntilItIsDropped() throws Exception {
+    Read all = read(ALL).cached();
+    all.follows(() -> Sql.run(reader, "create temporary table t (id int, n int)"));
+    all.bypasses("temporary_table");
+    assertThat(new Read(writer, ALL).cached().answer()).hasSize(2);
+    all.follows(() -> Sql.run(reader, "drop temporary table t")).cached();
+  }
+
+  @On({MARIADB, MYSQL})
+  void aTemporaryTableThatNoStatementShows() throws Exception {
+    own("create procedure hide() create temporary table t (id int, n int)");
+    read(ALL).cached().follows(() -> Sql.run(reader, "call hide()")).bypasses("temporary_table");
+    assertThat(new Read(writer, ALL).cached().answer()).hasSize(2);
+  }
+
+  @On({MARIADB, MYSQL})
+  void lockedTablesShutOutTheOthers() throws Exception {
+    Read all = read(ALL).cached();
+    all.follows(() -> Sql.run(reader, "lock tables u read"));
+    all.follows(() -> Sql.run(reader, "unlock tables")).cached();
+    all.follows(() -> Sql.run(reader, "/*!40000 lock tables u read */"));
+  }
+
+  @On({MARIADB, MYSQL})
+  void aLevelForTheNextTransactionOnly() throws Exception {
+    Read all = read(ALL).cached();
+    reader.setAutoCommit(false);
+    Sql.run(reader, "set transaction isolation level repeatable read");
+    keepsItsSnapshot(all);
+    all.cached();
+  }
+
+  @On({MARIADB, MYSQL})
+  void aLevelThatIsChangedInsideATransactionWaitsForTheNext() throws Exception {
+    Read all = read(ALL).cached();
+    reader.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    reader.setAutoCommit(false);
+    all.answer();
+    reader.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+    keepsItsSnapshot(all);
+
+    all.cached();
+    reader.commit();
+    assertThat(all.reason()).isEqualTo(Read.HIT);
+    reader.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    all.follows(() -> own(BUMP));
+  }
+
+  @On({MARIADB, MYSQL})
+  void analysisTakesNoSnapshot() throws Exception {
+    reader.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    reader.setAutoCommit(false);
+    Sql.run(reader, "update u set n = 5");
+    own(BUMP);
+    assertThat(read(ALL).answer()).containsExactly("1|11", "2|21");
+  }
+
+  @On({MARIADB, MYSQL})
+  void aProcedureThatFailsInsideItsOwnTransaction() throws Exception {
+    own(
+        "create procedure half() begin start transaction; "
+            + BUMP
+            + "; signal sqlstate '45000'; end");
+    Read all = read(ALL).cached();
+    Read other = new Read(writer, ALL);
+    assertThatThrownBy(() -> Sql.run(reader, "call half()")).isInstanceOf(SQLException.class);
+    assertThat(other.cached().answer()).containsExactly("1|10", "2|20");
+    assertThat(all.repeated().answer()).containsExactly("1|11", "2|21");
+    other.follows(() -> Sql.run(reader, "commit"));
+  }
+
+  @On({MARIADB, MYSQL})
+  void aBatchThatFailsHalfWay() throws Exception {
+    read(ALL)
+        .cached()
+        .follows(
+            () -> {
+              Statement batch = writer.createStatement();
+              batch.addBatch("insert into t values (3, 3)");
+              batch.addBatch("insert into t values (1, 1)");
+              assertThatThrownBy(batch::executeBatch).isInstanceOf(SQLException.class);
+            });
+  }
+
+  @On(MARIADB)
+  void aStreamedWriteCommitsAfterItsLastRow() throws Exception {
+    Read all = read(ALL).cached();
+    Statement streaming = writer.createStatement();
+    streaming.setFetchSize(1);
+    ResultSet deleted =
+        streaming.executeQuery("delete from t returning id, sleep(0.2), space(1e5)");
+    all.repeated();
+    assertThat(Sql.rows(deleted)).hasSize(2);
+    assertThat(all.answer()).isEmpty();
+  }
+
+  @On({MARIADB, MYSQL})
+  void whatAHitLeavesBehind() throws Exception {
+    own("insert into t select id + 2, n from t", "insert into t select id + 4, n from t");
+    own("insert into t select id + 8, n from t");
+    for (String query :
+        List.of(ALL, ALL + " limit 11, 2", ALL + " limit 1 offset 99", ALL + " limit 0")) {
+      for (String leftovers :
+          List.of("select found_rows(), row_count()", "show warnings", "select @@warning_count")) {
+        Sql.rows(reader, Read.NO_CACHE + query);
+        List<String> expected = Sql.rows(reader, leftovers);
+        Read read = read(query).cached();
+        Sql.rows(reader, "select 1 / 0 from u");
+        assertThat(read.reason()).isEqualTo(Read.HIT);
+        assertThat((Throwable) reader.getWarnings()).isNull();
+        assertThat(Sql.rows(reader, leftovers))
+            .as("%s after %s", leftovers, query)
+            .isEqualTo(expected);
+      }
+    }
+  }
+
+  @On({MARIADB, MYSQL})
+  void whatAWriteLeavesBehind() throws Exception {
+    own("create table numbered (id int auto_increment primary key)");
+    // Otherwise MySQL's driver sends a query of its own before each write.
+    reader = connect(db.withOption("useLocalSessionState=true"));
+    Sql.run(reader, "insert into numbered values (), ()", "insert into u values (2, row_count())");
+    assertThat(read("select n from u where id = 2").cached().answer()).containsExactly("2");
+    assertThat(Sql.value(reader, "select last_insert_id()")).isEqualTo("1");
+  }
+
+  @On({MARIADB, MYSQL})
+  void aResultWithWarningsIsNotKept() throws Exception {
+    read("select n / 0 from t").bypasses("unsupported_result");
+  }
+
+  @On({MARIADB, MYSQL})
+  void theSqlModeDecidesWhereAStringEnds() throws Exception {
+    Task write = () -> own("update u set n = 3 - n");
+    Sql.run(reader, "set sql_mode = 'NO_BACKSLASH_ESCAPES'");
+    read("select '\\', (select n from u) from t -- '").cached().follows(write);
+    Sql.run(reader, "set sql_mode = 'ANSI_QUOTES'");
+    read("select n from \"u\"").cached().follows(write);
+    Statement plain = reader.createStatement();
+    String hidden = "select 1 as \"\\\", (select n from u) from t where id = 1 -- \"";
+    plain.setEscapeProcessing(false);
+    for (int i = 0; i < 8; i++) {
+      assertThat(Sql.rows(plain.executeQuery(hidden))).containsExactly("1|" + (i < 4 ? 1 : 2));
+      if (i == 3) {
+        write.run();
+      }
+    }
+  }
+
+  @On({MARIADB, MYSQL})
+  void settingsThatNoKeyCanHold() throws Exception {
+    Read all = read(ALL).cached();
+    all.follows(() -> Sql.run(reader, "set sql_select_limit = 1")).bypasses("connection_state");
+    all.follows(() -> Sql.run(reader, "set sql_select_limit = default")).cached();
+    read("select cast(cast(n as time) as datetime) from t")
+        .cached()
+        .follows(() -> Sql.run(reader, "set timestamp = 1000000000"));
+  }
+
+  @On({MARIADB, MYSQL})
+  void aStatementKeepsTheDatabaseThatItWasMadeIn() throws Exception {
+    String other = db.name() + "x";
+    db.asAdmin()
+        .outside(
+            "create database " + other,
+            "create table " + other + ".t as select 7 as id, 7 as n",
+            "grant all on " + other + ".* to " + db.user());
+    for (Database way : List.of(db, db.withOption(SERVER_PREPARED))) {
+      for (boolean bySql : List.of(false, true)) {
+        Connection connection = connect(way);
+        PreparedStatement early = connection.prepareStatement(ALL);
+        PreparedStatement uncached = connection.prepareStatement(Read.NO_CACHE + ALL);
+        Metrics.untilHit(early::executeQuery);
+        uncached.executeQuery();
+        if (bySql) {
+          Sql.run(connection, "use " + other);
+        } else {
+          connection.setCatalog(other);
+        }
+        Connection late = connect(way);
+        late.setCatalog(other);
+        for (int i = 0; i < 4; i++) {
+          assertThat(Sql.rows(early.executeQuery())).isEqualTo(Sql.rows(uncached.executeQuery()));
+        }
+        assertThat(new Read(late, ALL).cached().answer()).containsExactly("7|7");
+        assertThat(Sql.rows(early.executeQuery())).isEqualTo(Sql.rows(uncached.executeQuery()));
+      }
+    }
+  }
+
+  @On({MARIADB, MYSQL})
+  void aSessionThatTheDriverResets() throws Exception {
+    Connection connection = connect(db.withOption("useResetConnection=true"));
+    Sql.run(connection, "set div_precision_increment = 9");
+    String reset = on(MARIADB) ? "reset" : "resetServerState";
+    new Read(connection, "select n / 3 from t")
+        .cached()
+        .follows(() -> connection.getClass().getMethod(reset).invoke(connection));
+  }
+
+  @On({MARIADB, MYSQL})
+  void aUrlWithSeveralHostsIsNotCachedAndItsWritesAreSeen() throws Exception {
+    String url =
+        db.url()
+            .replaceFirst(
+                "://([^/]+)/", (on(MARIADB) ? ":sequential" : ":loadbalance") + "://$1,$1/");
+    Connection several = connect(db.at(url));
+    new Read(several, ALL).bypasses("unsupported_driver");
+    Read all = read(ALL).cached().follows(() -> Sql.run(several, BUMP));
+    several.setAutoCommit(false);
+    Sql.run(several, BUMP);
+    all.cached().follows(several::commit);
+  }
+
+  private void keepsItsSnapshot(Read all) throws Exception {
+    List<String> snapshot = all.repeated().answer();
+    own(BUMP);
+    new Read(writer, ALL).cached();
+    assertThat(all.repeated().answer()).isEqualTo(snapshot);
+    all.follows(reader::commit);
+  }
+}
