@@ -12,7 +12,7 @@ import java.util.Map;
  *
  * @param headers by name in lower case
  */
-public record Request(String method, String path, Map<String, String> headers) {
+public record Request(String method, String path, String query, Map<String, String> headers) {
   private static final int MAX_BYTES = 16 * 1024;
 
   /** The header's value, or the empty text. */
@@ -39,7 +39,8 @@ public record Request(String method, String path, Map<String, String> headers) {
         headers.put(header[0].toLowerCase(Locale.ROOT), header[1].strip());
       }
     }
-    return new Request(start[0], start[1].split("\\?", 2)[0], headers);
+    String[] target = start[1].split("\\?", 2);
+    return new Request(start[0], target[0], target.length == 2 ? target[1] : "", headers);
   }
 
   private static String head(InputStream in) throws IOException {

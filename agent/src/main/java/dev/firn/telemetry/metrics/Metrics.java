@@ -17,6 +17,7 @@ import io.prometheus.client.Collector;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -95,11 +96,11 @@ public final class Metrics extends Collector {
 
   @Override
   public List<MetricFamilySamples> collect() {
-    return collect(System.nanoTime());
+    return collect(System.nanoTime(), name -> true);
   }
 
-  synchronized List<MetricFamilySamples> collect(long nowNanos) {
-    Scrape scrape = new Scrape();
+  synchronized List<MetricFamilySamples> collect(long nowNanos, Predicate<String> wanted) {
+    Scrape scrape = new Scrape(wanted);
     queues.get().stream()
         .collect(groupingBy(load -> seriesOf(load.source())))
         .forEach((series, loads) -> series.addQueue(scrape, loads));
@@ -107,10 +108,8 @@ public final class Metrics extends Collector {
     if (sources.isFull() || sourcesByLabels.isFull()) {
       otherSources.addTo(scrape);
     }
-    statements.asMap().values().forEach(series -> series.addTo(scrape, nowNanos));
-    otherStatements.addTo(scrape, nowNanos);
-    if (statements.isFull()) {
-      statements.removeIf(series -> series.idleNanos(nowNanos) > MAX_IDLE.toNanos());
+    if (scrape.wantsAnyBetween(Family.STATEMENT_INFO, Family.STATEMENT_SAVED)) {
+      addStatements(scrape, nowNanos);
     }
     addCache(scrape);
     addFirnItself(scrape);
@@ -138,6 +137,14 @@ public final class Metrics extends Collector {
     return statements.isFull()
         ? otherStatements
         : statements.admit(query.id(), new StatementSeries(query, nowNanos), otherStatements);
+  }
+
+  private void addStatements(Scrape scrape, long nowNanos) {
+    statements.asMap().values().forEach(series -> series.addTo(scrape, nowNanos));
+    otherStatements.addTo(scrape, nowNanos);
+    if (statements.isFull()) {
+      statements.removeIf(series -> series.idleNanos(nowNanos) > MAX_IDLE.toNanos());
+    }
   }
 
   private void addCache(Scrape scrape) {

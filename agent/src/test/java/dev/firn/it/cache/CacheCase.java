@@ -32,7 +32,7 @@ public abstract class CacheCase {
 
   @BeforeEach
   protected void createTables(Database database) throws Exception {
-    atStart = Metrics.scrape();
+    atStart = Metrics.scrape(Metrics.FAULTS);
     db = database;
     reader = connect(db);
     writer = connect(db);
@@ -45,7 +45,9 @@ public abstract class CacheCase {
 
   @AfterEach
   protected void countedNoFault() throws Exception {
-    assertThat(Metrics.scrape().since(atStart).faults()).as("Firn's faults").isEmpty();
+    assertThat(Metrics.scrape(Metrics.FAULTS).since(atStart).faults())
+        .as("Firn's faults")
+        .isEmpty();
   }
 
   /** A connection at READ COMMITTED, the level at which transactions can hit. */

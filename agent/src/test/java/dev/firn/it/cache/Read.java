@@ -82,7 +82,8 @@ public final class Read {
                 () -> {
                   repeated();
                   Sql.rows(connection, sql, parameters);
-                })
+                },
+                Metrics.QUERIES)
             .reasons();
     // Some reasons show only once a result has been fetched.
     given.remove("not_cached", 1L);

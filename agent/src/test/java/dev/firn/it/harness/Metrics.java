@@ -1,6 +1,7 @@
 package dev.firn.it.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,15 +25,17 @@ import java.util.stream.Stream;
  * @param samples values by series, such as <code>firn_queries_total{tier="result",...}</code>
  */
 public record Metrics(Map<String, Double> samples) implements Serializable {
-  private static final String QUERIES = "firn_queries_total";
+  public static final String FAULTS = "firn_faults_total";
+  public static final String QUERIES = "firn_queries_total";
 
-  /** Scrapes this JVM's agent. */
-  public static Metrics scrape() throws IOException {
-    return scrape(Integer.getInteger(Launch.PORT_SETTING));
+  /** Scrapes this JVM's agent. Naming the metrics that are wanted is much quicker. */
+  public static Metrics scrape(String... names) throws IOException {
+    return scrape(Integer.getInteger(Launch.PORT_SETTING), names);
   }
 
-  public static Metrics scrape(int port) throws IOException {
-    URI address = URI.create("http://127.0.0.1:" + port + "/metrics");
+  public static Metrics scrape(int port, String... names) throws IOException {
+    String query = Stream.of(names).map(name -> "name%5B%5D=" + name).collect(joining("&"));
+    URI address = URI.create("http://127.0.0.1:" + port + "/metrics?" + query);
     Map<String, Double> samples = new LinkedHashMap<>();
     try (InputStream in = address.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
       for (String line : new String(in.readAllBytes(), UTF_8).lines().toList()) {
@@ -47,15 +50,15 @@ public record Metrics(Map<String, Double> samples) implements Serializable {
   }
 
   /** What the task adds to this JVM's metrics. */
-  public static Metrics during(Task task) throws Exception {
-    Metrics before = scrape();
+  public static Metrics during(Task task, String... names) throws Exception {
+    Metrics before = scrape(names);
     task.run();
-    return scrape().since(before);
+    return scrape(names).since(before);
   }
 
   /** The reason given for the task's one execution, in lower case; {@code none} is a hit. */
   public static String reasonOf(Task task) throws Exception {
-    Map<String, Long> reasons = during(task).reasons();
+    Map<String, Long> reasons = during(task, QUERIES).reasons();
     if (!List.copyOf(reasons.values()).equals(List.of(1L))) {
       throw new AssertionError("Expected one execution, but counted " + reasons);
     }
@@ -66,7 +69,7 @@ public record Metrics(Map<String, Double> samples) implements Serializable {
   public static void untilHit(Task task) throws Exception {
     // A scrape costs far more than a query, so there are as few as can be.
     task.run();
-    Metrics start = scrape();
+    Metrics start = scrape(QUERIES);
     AtomicReference<Metrics> latest = new AtomicReference<>(start);
     try {
       Await.until(
@@ -74,11 +77,12 @@ public record Metrics(Map<String, Double> samples) implements Serializable {
           Duration.ofSeconds(10),
           () -> {
             task.run();
-            Metrics now = scrape();
+            Metrics now = scrape(QUERIES);
             return now.since(latest.getAndSet(now)).allHit();
           });
     } catch (AssertionError e) {
-      throw new AssertionError(e.getMessage() + "; saw " + scrape().since(start).reasons(), e);
+      throw new AssertionError(
+          e.getMessage() + "; saw " + scrape(QUERIES).since(start).reasons(), e);
     }
   }
 
@@ -116,7 +120,7 @@ public record Metrics(Map<String, Double> samples) implements Serializable {
 
   /** Firn's own faults, by component. */
   public Map<String, Long> faults() {
-    return by("firn_faults_total", "component");
+    return by(FAULTS, "component");
   }
 
   /** Invalidations by cause. */

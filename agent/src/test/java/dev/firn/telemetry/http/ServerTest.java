@@ -101,7 +101,8 @@ class ServerTest {
     "localhost:1@a.example,  403, 403"
   })
   void refusesAForeignHost(String host, String onLoopback, String beyond) throws IOException {
-    Request request = new Request("GET", "/", Map.of("host", host, "authorization", "Bearer s3"));
+    Request request =
+        new Request("GET", "/", "", Map.of("host", host, "authorization", "Bearer s3"));
     HttpSettings settings = new HttpSettings("shop.example", 1, "s3");
     assertThat(server.answer(request, new Gate(settings, true)).status()).startsWith(onLoopback);
     assertThat(server.answer(request, new Gate(settings, false)).status()).startsWith(beyond);
@@ -136,7 +137,7 @@ class ServerTest {
 
   private Response beyondLoopback(String path, String authorization, String token)
       throws IOException {
-    Request request = new Request("GET", path, Map.of("authorization", authorization));
+    Request request = new Request("GET", path, "", Map.of("authorization", authorization));
     return server.answer(request, new Gate(new HttpSettings("0.0.0.0", 1, token), false));
   }
 

@@ -60,10 +60,10 @@ class MetricsTest {
     for (int i = 0; i < Metrics.MAX_STATEMENTS; i++) {
       metrics.count(execution(SHOP, "q" + i));
     }
-    metrics.collect(0);
+    metrics.collect(0, any -> true);
     long later = Metrics.MAX_IDLE.toNanos() + 1;
     metrics.count(execution(SHOP, "q0"));
-    metrics.collect(later);
+    metrics.collect(later, any -> true);
     metrics.count(execution(SHOP, "late"));
 
     assertThat(samples("firn_statement_info", later))
@@ -86,7 +86,7 @@ class MetricsTest {
     metrics.count(execution);
     metrics.showMode(Mode.CACHE);
 
-    assertThat(new MetricsPage(metrics).get(new Request("GET", "", Map.of())).body())
+    assertThat(new MetricsPage(metrics).get(new Request("GET", "", "", Map.of())).body())
         .contains(
             "server=\"db:5432\",database=\"shop\",tier=\"database\",le=\"5.0E-4\",} 0.0",
             "tier=\"database\",le=\"0.001\",} 1.0",
@@ -110,7 +110,7 @@ class MetricsTest {
   }
 
   private List<Sample> samples(String name, long nowNanos) {
-    return metrics.collect(nowNanos).stream()
+    return metrics.collect(nowNanos, any -> true).stream()
         .flatMap(family -> family.samples.stream())
         .filter(sample -> sample.name.equals(name))
         .toList();
