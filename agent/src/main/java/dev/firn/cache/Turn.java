@@ -206,6 +206,11 @@ public final class Turn {
       } else {
         wire.witness().afterStatements(wire, statement, effects.statements, failed, rowsChanged);
       }
+    } catch (SQLException | RuntimeException | LinkageError e) {
+      handle(e);
+    }
+    // Apart from the above, since a transaction that Firn began must end whatever else fails.
+    try {
       if (escort != null) {
         commitEscorted(escort, failed);
       }
