@@ -32,7 +32,7 @@
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <opentelemetry-agent.version>2.34.0</opentelemetry-agent.version>
     <postgresql.version>42.7.15</postgresql.version>
-    <sqlite.version>3.53.4.0</sqlite.version>
+    <sqlite.version>3.54.1.0</sqlite.version>
   </properties>
 
   <dependencies>

@@ -131,6 +131,24 @@
 
     <!-- Tests -->
     <dependency>
+      <groupId>org.hsqldb</groupId>
+      <artifactId>hsqldb</artifactId>
+      <version>2.7.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.derby</groupId>
+      <artifactId>derby</artifactId>
+      <version>10.16.1.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.derby</groupId>
+      <artifactId>derbytools</artifactId>
+      <version>10.16.1.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.opentelemetry.proto</groupId>
       <artifactId>opentelemetry-proto</artifactId>
       <version>1.11.0-alpha</version>
@@ -319,6 +337,35 @@
                   <groupId>com.mysql</groupId>
                   <artifactId>mysql-connector-j</artifactId>
                   <version>8.3.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.h2database</groupId>
+                  <artifactId>h2</artifactId>
+                  <version>2.2.224</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.xerial</groupId>
+                  <artifactId>sqlite-jdbc</artifactId>
+                  <version>3.45.0.0</version>
+                </artifactItem>
+                <!-- That version of sqlite-jdbc needs it -->
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>1.7.36</version>
+                </artifactItem>
+                <!-- Too old to be cached -->
+                <artifactItem>
+                  <groupId>com.h2database</groupId>
+                  <artifactId>h2</artifactId>
+                  <version>2.1.214</version>
+                  <outputDirectory>${project.build.directory}/unknown-drivers</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.xerial</groupId>
+                  <artifactId>sqlite-jdbc</artifactId>
+                  <version>3.36.0.3</version>
+                  <outputDirectory>${project.build.directory}/unknown-drivers</outputDirectory>
                 </artifactItem>
               </artifactItems>
             </configuration>

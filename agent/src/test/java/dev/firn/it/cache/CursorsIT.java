@@ -162,7 +162,7 @@ class CursorsIT extends ReplayCase {
 
   @On
   void aHitBelongsToItsStatementAndUnwrapsToTheDriversClass() throws Exception {
-    Class<?> driversClass = reader.createStatement().executeQuery("select 1").getClass();
+    Class<?> driversClass = writer.createStatement().executeQuery("select 1").getClass();
     hitsLikeTheDriver(
         ALL,
         (sql, transcript) -> {
@@ -177,6 +177,7 @@ class CursorsIT extends ReplayCase {
           ResultSet inner = (ResultSet) result.unwrap(driversClass);
           transcript.note("inner row", () -> inner.getInt(1) + " " + inner.next());
           transcript.note("outer row", () -> result.getInt(1));
+          result.close();
         });
   }
 

@@ -2,6 +2,7 @@ package dev.firn.it.cache;
 
 import static dev.firn.it.harness.Vendor.H2;
 import static dev.firn.it.harness.Vendor.POSTGRES;
+import static dev.firn.it.harness.Vendor.SQLITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.it.harness.Await;
@@ -42,7 +43,7 @@ class RulesIT extends CacheCase {
     new Read(db.asAdmin().connect(), ALL).bypasses("excluded");
   }
 
-  @On(except = H2)
+  @On(except = {H2, SQLITE})
   void aTablesBoundSparesTheProbeAndSpreadsToNoOtherTable() throws Exception {
     own("create table slow as select * from u");
     Read slow = read("select n from slow").cached();

@@ -62,6 +62,7 @@ class ValuesIT extends ReplayCase {
             transcript.noteGetters(result, label);
           }
           transcript.note("no label", () -> result.getString(null));
+          result.close();
         });
   }
 
@@ -91,6 +92,7 @@ class ValuesIT extends ReplayCase {
                 transcript.noteGetters(result, column);
                 transcript.note("reused calendar", () -> result.getTimestamp(column, reused));
               }
+              result.close();
             });
       }
     } finally {

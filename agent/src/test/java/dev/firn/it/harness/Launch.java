@@ -39,6 +39,7 @@ public final class Launch {
   private Launch() throws IOException {
     // Children are short-lived, so they favour a quick start. Later options override these.
     options("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
+    settings("h2.bindAddress=127.0.0.1");
     settings("otel.traces.exporter=none", PORT_SETTING + "=" + Machine.freePort());
     Stream.of(
             "test-classes",

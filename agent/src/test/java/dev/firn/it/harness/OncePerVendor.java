@@ -28,7 +28,10 @@ final class OncePerVendor implements TestTemplateInvocationContextProvider {
   public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
       ExtensionContext context) {
     On on = context.getRequiredTestMethod().getAnnotation(On.class);
+    boolean served = context.getRequiredTestClass().isAnnotationPresent(OnH2Server.class);
     return Stream.of(on.value())
+        .filter(vendor -> !served || vendor == Vendor.H2)
+        .map(vendor -> served ? Vendor.H2_SERVER : vendor)
         .filter(vendor -> !List.of(on.except()).contains(vendor) && isChosen(vendor))
         .map(Run::new);
   }

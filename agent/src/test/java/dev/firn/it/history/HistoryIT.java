@@ -15,6 +15,7 @@ import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.PgBouncer;
 import dev.firn.it.harness.Postgres;
+import dev.firn.it.harness.Vendor;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Timeout;
@@ -37,6 +38,16 @@ class HistoryIT {
   @On
   void readsLagByNoMoreThanTheBound(Database db) throws Exception {
     play(Launch.underFirn(), db, Duration.ofMillis(30));
+  }
+
+  @On(Vendor.H2_SERVER)
+  void readsLagByNoMoreThanTheBoundWhereThereIsNoToken(Database db) throws Exception {
+    readsLagByNoMoreThanTheBound(db);
+  }
+
+  @On({Vendor.H2, Vendor.SQLITE})
+  void strictReadsAreNeverWrongOnOldDrivers(Database db) throws Exception {
+    play(Launch.underFirn().oldDrivers(), db, Duration.ZERO);
   }
 
   @On(POSTGRES)
