@@ -63,7 +63,7 @@ final class TopView {
                 number(mean(recent, load -> load.executions() * 1e9 / load.length().toNanos()))));
     double executions = Math.max(all.executions(), 1);
     String cache =
-        all.hits() == 0 && all.wouldHits() > 0
+        all.mode().equals("observe")
             ? "up to " + share(all.wouldHits() / executions) + " would hit"
             : share(all.hits() / executions) + " hits, which saved " + time(all.saved());
     sheet.paragraph(

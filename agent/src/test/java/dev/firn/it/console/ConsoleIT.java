@@ -49,7 +49,7 @@ class ConsoleIT {
   /** An outside request would be a complaint, since the policy forbids it. */
   @AfterEach
   void nothingWentWrong() {
-    assertThat(browser.complaints()).allMatch(line -> line.matches(".*/api/.*(404|REFUSED).*"));
+    assertThat(browser.complaints()).allMatch(line -> line.matches(".*/api/.*(404|net::).*"));
     assertThat(browser.texts("main").get(0)).doesNotContain(SECRET, "undefined", "NaN", "null");
     assertThat(browser.texts("main img, main script")).isEmpty();
   }

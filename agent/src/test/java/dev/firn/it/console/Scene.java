@@ -2,6 +2,7 @@ package dev.firn.it.console;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.it.harness.Await;
 import dev.firn.it.harness.Database;
 import dev.firn.it.harness.Jvm;
 import dev.firn.it.harness.Launch;
@@ -19,7 +20,7 @@ record Scene(Jvm jvm, Database db) implements AutoCloseable {
   static final String MARKUP = "<img src=x onerror=alert(1)></pre><script>alert(2)</script>";
   static final String CONTROLS = "\033]0;title\007\033[2J\u009b1m\u202e注文";
   static final String HOSTILE =
-      "select n as \"%s\", n as \"%s\" from item".formatted(MARKUP, CONTROLS);
+      "select n as \"%s\" from item as \"%s\"".formatted(CONTROLS, MARKUP);
   static final String REPORT = "select count(*) from item where note <> '" + SECRET + "'";
 
   static Scene start() throws Exception {
@@ -60,6 +61,8 @@ record Scene(Jvm jvm, Database db) implements AutoCloseable {
     Sql.run(holder, "select pg_advisory_lock(1)");
     Database target = db;
     jvm.run(() -> new Thread(() -> waitForLock(target), MARKUP).start());
+    String waiters = "select 1 from pg_locks where locktype = 'advisory' and not granted";
+    Await.until("it to wait", () -> !Sql.rows(holder, waiters).isEmpty());
     return holder;
   }
 
