@@ -116,6 +116,7 @@ public final class Firn implements AutoCloseable {
     }
     history.apply(wanted, cache);
     active.limit(wanted.queue());
+    active.profile(wanted.profile());
     telemetry.showQueues(active::queueLoads);
     hooks = active;
     Hooks.current = active;

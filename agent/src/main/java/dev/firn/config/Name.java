@@ -118,7 +118,7 @@ enum Name {
 
   boolean isAvailable() {
     return switch (this) {
-      case PROFILE, PROFILE_MIN_DURATION, WAREHOUSE_DIR, SHARED_URL, SHARED_SECRET -> false;
+      case WAREHOUSE_DIR, SHARED_URL, SHARED_SECRET -> false;
       default -> true;
     };
   }

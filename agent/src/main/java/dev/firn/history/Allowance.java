@@ -6,20 +6,20 @@ import java.time.Duration;
  * A share of the passing time, of which only so much can be saved up. Not atomic: threads that race
  * overspend a little.
  */
-final class Allowance {
+public final class Allowance {
   private final long maxSavedNanos;
   private long spentUntil;
 
-  Allowance(Duration maxSaved) {
+  public Allowance(Duration maxSaved) {
     maxSavedNanos = maxSaved.toNanos();
     spentUntil = System.nanoTime() - maxSavedNanos;
   }
 
-  boolean isLeft(long now) {
+  public boolean isLeft(long now) {
     return now >= spentUntil;
   }
 
-  void spend(long now, long nanos) {
+  public void spend(long now, long nanos) {
     spentUntil = Math.max(spentUntil, now - maxSavedNanos) + nanos;
   }
 }

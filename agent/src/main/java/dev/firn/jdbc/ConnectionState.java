@@ -18,6 +18,9 @@ final class ConnectionState {
   /** By {@code ALTER SESSION SET USE_CACHED_RESULT = FALSE}. */
   volatile boolean optedOut;
 
+  /** Whether the last statement may have been a setting. Followed only for the profile. */
+  boolean afterSetting;
+
   private volatile @Nullable Source source;
   private volatile @Nullable Session session;
   private volatile @Nullable Lane lane;

@@ -4,11 +4,13 @@ import dev.firn.bridge.Call;
 import dev.firn.bridge.Hooks;
 import dev.firn.cache.Forecast;
 import dev.firn.cache.ResultCache;
+import dev.firn.config.ProfileSettings;
 import dev.firn.config.QueueSettings;
 import dev.firn.history.History;
 import dev.firn.log.Faults;
 import dev.firn.model.QueueLoad;
 import dev.firn.model.Recorder;
+import dev.firn.profile.Profile;
 import dev.firn.queue.Queue;
 import dev.firn.sql.Kind;
 import dev.firn.vendor.CachingDriver;
@@ -37,6 +39,9 @@ public final class JdbcHooks extends Hooks {
   /** Null unless there is a queue limit. */
   volatile @Nullable Queue queue;
 
+  /** Null unless {@code firn.profile} is on. */
+  volatile @Nullable Profile profile;
+
   private final Frames frames = new Frames();
   private final boolean keepsLogins;
 
@@ -63,6 +68,14 @@ public final class JdbcHooks extends Hooks {
     queue = settings.limit() == 0 ? null : current == null ? new Queue(settings) : current;
   }
 
+  /** Called by one thread at a time. */
+  public void profile(ProfileSettings settings) {
+    Profile current = profile;
+    if (current == null || !current.settings.equals(settings)) {
+      profile = settings.enabled() ? new Profile(settings, history) : null;
+    }
+  }
+
   public List<QueueLoad> queueLoads() {
     Queue current = queue;
     return current == null ? List.of() : current.loads();
@@ -75,6 +88,10 @@ public final class JdbcHooks extends Hooks {
     Queue current = queue;
     if (current != null) {
       current.keepHouse();
+    }
+    Profile profiling = profile;
+    if (profiling != null) {
+      profiling.keepHouse();
     }
   }
 
@@ -97,7 +114,7 @@ public final class JdbcHooks extends Hooks {
   }
 
   private ExecuteCall newCall(Frame.Place place, String method) {
-    return queue == null
+    return queue == null && profile == null
         ? new ExecuteCall(this, place, method)
         : new SupervisedCall(this, place, method);
   }

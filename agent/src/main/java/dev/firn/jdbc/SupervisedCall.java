@@ -2,9 +2,16 @@ package dev.firn.jdbc;
 
 import dev.firn.log.Faults;
 import dev.firn.model.Execution;
+import dev.firn.profile.Profile;
+import dev.firn.profile.Visit;
 import dev.firn.queue.Client;
 import dev.firn.queue.Queue;
 import dev.firn.queue.Ticket;
+import dev.firn.sql.Kind;
+import dev.firn.vendor.CachingDriver;
+import dev.firn.vendor.Profiler;
+import dev.firn.vendor.Profiler.Subject;
+import dev.firn.vendor.Wire;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class SupervisedCall extends ExecuteCall {
   private final @Nullable Queue queue;
   private @Nullable Ticket ticket;
+  private @Nullable Visit visit;
 
   SupervisedCall(JdbcHooks hooks, Place place, String method) {
     super(hooks, place, method);
@@ -28,6 +36,9 @@ final class SupervisedCall extends ExecuteCall {
       skipsDriver = skipsDriver || !opens();
       if (refusal() != null && method.endsWith("Batch")) {
         statement.clearBatch(); // As after any batch that fails.
+      }
+      if (!skipsDriver) {
+        beginVisit();
       }
     } catch (Throwable e) {
       Faults.report(JdbcHooks.COMPONENT, e);
@@ -44,6 +55,29 @@ final class SupervisedCall extends ExecuteCall {
       ticket.await(isNested(), execution);
     }
     return refusal() == null;
+  }
+
+  private void beginVisit() throws SQLException {
+    Profile profile = hooks.profile;
+    Connection open = place.connection();
+    if (profile == null
+        || open == null
+        || sql == null
+        || execution == null
+        || !(place.driver() instanceof CachingDriver driver)) {
+      return;
+    }
+    Profiler profiler = driver.vendor().profiler();
+    if (profiler == null) {
+      return;
+    }
+    ConnectionState state = hooks.registry.connection(place.session());
+    boolean followsSetting = state.afterSetting;
+    state.afterSetting = sql.kind() == Kind.SESSION || sql.kind() == Kind.UNKNOWN;
+    boolean isQuery = sql.kind() == Kind.SELECT && execution.batchSize == 0;
+    Subject subject = new Subject(new Wire(driver, open), statement, sql);
+    visit = new Visit(profile, profiler, subject, execution, isQuery);
+    visit.before(followsSetting);
   }
 
   private boolean isNested() {
@@ -67,11 +101,17 @@ final class SupervisedCall extends ExecuteCall {
   void conclude(@Nullable Object result, @Nullable Throwable thrown) {
     Throwable failure = thrown == null ? refusal() : thrown;
     try {
+      if (visit != null) {
+        visit.after(failure == null);
+      }
       super.conclude(result, failure);
     } finally {
       if (ticket != null) {
         ticket.end(failure != null, cursorOf(result));
       }
+    }
+    if (visit != null) {
+      visit.publish();
     }
     if (queue != null && mayBeWrapper() && failure == null && place.connection() != null) {
       queue.learn(place.connection(), superseded);

@@ -18,6 +18,11 @@ final class OddDriver {
   private final Class<? extends Connection> connections = generate(Connection.class);
   private final Class<? extends Statement> statements = generate(Statement.class);
   private final ThreadLocal<Connection> current = new ThreadLocal<>();
+  private final int timeoutSeconds;
+
+  OddDriver(int timeoutSeconds) {
+    this.timeoutSeconds = timeoutSeconds;
+  }
 
   Connection connect() throws ReflectiveOperationException {
     current.set(connections.getConstructor().newInstance());
@@ -45,7 +50,7 @@ final class OddDriver {
     return switch (method) {
       case "createStatement" -> statements.getConstructor().newInstance();
       case "getConnection" -> current.get();
-      case "getQueryTimeout" -> 1;
+      case "getQueryTimeout" -> timeoutSeconds;
       case "getAutoCommit" -> true;
       default -> false;
     };

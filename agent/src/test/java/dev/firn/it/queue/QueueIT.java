@@ -175,7 +175,7 @@ class QueueIT {
 
   @On(POSTGRES)
   void anUnknownDriverQueuesButNotBehindItself() throws Exception {
-    OddDriver driver = new OddDriver();
+    OddDriver driver = new OddDriver(1);
     driver.execute("select once from anywhere");
     Future<Boolean> occupant = Threads.start(() -> driver.execute(OddDriver.NESTS_AND_WAITS));
     Await.until("its nested statement", driver::hasNested);
