@@ -47,13 +47,16 @@ class ProfiledShopIT {
         shop.get("/problems/exploding-join");
         shop.get("/problems/spilling-sort");
       }
-      System.out.println("FINDINGS " + reports.findings());
       assertThat(reports.findings())
-          .map(Finding::kind, finding -> finding.query().table())
-          .containsExactlyInAnyOrder(
-              tuple(Finding.Kind.EXPLODING_JOIN, "shop_review"),
-              tuple(Finding.Kind.SPILL, "shop_order"));
+          .satisfiesExactlyInAnyOrder(
+              join -> assertNames(join, Finding.Kind.EXPLODING_JOIN, "reviewsThatAgree"),
+              sort -> assertNames(sort, Finding.Kind.SPILL, "lowestRank"));
       assertThat(shop.jvm().metrics().faults()).isEmpty();
     }
+  }
+
+  private static void assertNames(Finding finding, Finding.Kind kind, String method) {
+    assertThat(finding.kind()).isEqualTo(kind);
+    assertThat(finding.caller().innermost()).contains(method);
   }
 }
