@@ -17,7 +17,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(OncePerVendor.class)
 public @interface On {
   /** The vendors; by default, each one on which Firn caches strictly. */
-  Vendor[] value() default {Vendor.POSTGRES, Vendor.MARIADB, Vendor.MYSQL, Vendor.H2, Vendor.SQLITE};
+  Vendor[] value() default {
+    Vendor.POSTGRES, Vendor.MARIADB, Vendor.MYSQL, Vendor.H2, Vendor.SQLITE
+  };
 
   Vendor[] except() default {};
 }

@@ -4,7 +4,6 @@ import static dev.firn.it.harness.Vendor.MARIADB;
 import static dev.firn.it.harness.Vendor.MYSQL;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 import dev.firn.history.report.Finding;
 import dev.firn.history.report.Reports;
