@@ -79,7 +79,7 @@ public record Pool(DataSource source, AutoCloseable closer) implements AutoClose
     pool.setMinPoolSize(1);
     pool.setMaxPoolSize(1);
     pool.setMaxStatements(statements ? 10 : 0);
-    return new Pool(pool, pool::close);
+    return new Pool(pool, pool);
   }
 
   private static Pool routed(Pool pool) {
