@@ -47,7 +47,7 @@ final class Fetches {
     for (Fetch fetch : open) {
       if (fetch.belongsTo(owner)) {
         fetch.kept().fetchNanos = System.nanoTime() - fetch.start();
-        remove(each -> each == fetch);
+        remove(each -> each.kept() == fetch.kept());
       }
     }
   }

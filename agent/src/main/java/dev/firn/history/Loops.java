@@ -149,9 +149,7 @@ final class Loops {
     if (execution.rowsReturned >= LIST_ROWS) {
       run.list = ++lists;
       listRows = execution.rowsReturned;
-      if (list != execution.query) {
-        list = execution.query;
-      }
+      list = execution.query;
     }
   }
 

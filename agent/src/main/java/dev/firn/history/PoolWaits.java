@@ -27,7 +27,9 @@ final class PoolWaits {
   private static final int PLACES = 1_024;
   private static final int TRIES = 16;
 
+  @SuppressWarnings("ThreadLocalUsage") // One for each Firn, so that it goes with a detach.
   private final ThreadLocal<long @Nullable []> borrowers = new ThreadLocal<>();
+
   private final LongAdder endedNanos = new LongAdder();
 
   /** When each wait that is under way began; 0 in a free place. */

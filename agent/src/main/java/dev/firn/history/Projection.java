@@ -62,8 +62,8 @@ final class Projection {
   }
 
   static long bytes(ShapeLog shape) {
-    int columns = Math.max(shape.columns, 1);
-    double rows = shape.meanRows() * (BYTES_PER_ROW + BYTES_PER_CELL * columns);
+    long columns = Math.max(shape.columns, 1);
+    double rows = shape.meanRows() * (double) (BYTES_PER_ROW + BYTES_PER_CELL * columns);
     long fixed = BYTES_PER_RESULT + 2L * shape.query.text().length() + BYTES_PER_COLUMN * columns;
     return shape.repeatedKeys.sum() * (fixed + (long) rows);
   }

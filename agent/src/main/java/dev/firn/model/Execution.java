@@ -61,6 +61,7 @@ public final class Execution {
   }
 
   /** Null unless the execution was profiled, and the server could tell. */
+  @SuppressWarnings("EnumOrdinal") // It never leaves this class.
   public @Nullable ServerTier serverTier() {
     return serverTier < 0 ? null : ServerTier.values()[serverTier];
   }

@@ -42,7 +42,11 @@ class QueryHistoryIT extends HistoryCase {
   @BeforeAll
   static void start() throws Exception {
     collector = new Collector();
-    database = start(Launch.underFirn(collector.settings()).libraries(""));
+    database =
+        start(
+            Launch.underFirn(collector.settings())
+                .settings("p6spy.config.appender=com.p6spy.engine.spy.appender.StdoutLogger")
+                .libraries(""));
     database.outside("create table t as select n, 'row-secret' s from generate_series(1, 30) n");
   }
 
