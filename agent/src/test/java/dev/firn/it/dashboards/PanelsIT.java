@@ -16,6 +16,7 @@ import dev.firn.it.harness.Prometheus;
 import dev.firn.it.harness.Shop;
 import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Vendor;
+import dev.firn.log.Faults;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
@@ -49,7 +50,7 @@ class PanelsIT {
     collector = new Collector();
     Launch caching =
         Launch.underFirn("firn.mode=cache", "firn.cache.min-cost=0", "firn.cache.verify=0.1")
-            .settings("firn.queue.limit=2")
+            .settings("firn.queue.limit=2", "firn.profile=true", "firn.profile.min-duration=1ms")
             .settings(collector.settings());
     shop = Shop.open(caching, db, 10);
     observer = Launch.underFirn().libraries("/gson/").start();
@@ -118,7 +119,7 @@ class PanelsIT {
   @Test
   void theAlertRulesFindTheirSeries() throws Exception {
     String rules = Files.readString(Dashboard.HOME.resolve("prometheus/alerts.yml"));
-    assertThat(rules).contains("firn_cache_mismatches_total", "job:firn_cache_mode_hits:");
+    assertThat(rules).contains("component=\"" + Faults.DRIVER_SELF_CHECK + "\"");
 
     assertThat(prometheus.query("firn_cache_mismatches_total == 0")).hasSize(2);
     assertThat(prometheus.query("job:firn_cache_mode_hits:ratio_rate1d > 0 < 1")).hasSize(1);
