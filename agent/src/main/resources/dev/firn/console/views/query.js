@@ -50,7 +50,7 @@ function histogram(buckets) {
     series: [{label: 'Executions', tone: 'database'}],
     columns: buckets.map((bucket) => ({label: `up to ${time(bucket.upTo)}`, values: [bucket.executions]})),
     ticks: [...marks].map((i) => `≤ ${time(buckets[i].upTo)}`),
-    least: 2,
+    least: 4,
   });
 }
 
