@@ -35,13 +35,13 @@ class OptOutIT extends CacheCase {
 
   @On
   void aSessionOptsOutAndBackIn() throws Exception {
+    Read other = new Read(writer, ALL).cached();
     Read all = read(ALL).cached();
     try (Statement statement = reader.createStatement()) {
       assertThat(statement.execute(SWITCH + "FALSE")).isFalse();
       assertThat(statement.getUpdateCount()).isZero();
     }
     all.bypasses("session_opt_out");
-    Read other = new Read(writer, ALL);
     assertThat(other.reason()).isEqualTo(HIT);
     other.follows(() -> Sql.run(reader, BUMP));
 
