@@ -153,7 +153,7 @@ public class H2IT extends CacheCase {
         "create global temporary table scratch (n int)");
     // The second reason is that of the link's own query.
     read("select linked.n from linked, u").bypasses("untracked_table", "connection_state");
-    read("select far.n from far, u").bypasses("untracked_table", "connection_state");
+    read("select f.n from far f, u").bypasses("untracked_table", "connection_state");
     read("select count(*) from information_schema.sessions, u").bypasses("untracked_table");
     read("select scratch.n from scratch, u").bypasses("temporary_table");
     read(ALL).cached().follows(() -> own("delete from linked where id = 1"));
