@@ -144,13 +144,12 @@ class ProfileIT {
 
   @On({POSTGRES, MYSQL, MARIADB})
   void theApplicationCannotTell(Database db) throws Exception {
-    List<String> expected = Habits.of(db);
-    for (String mode : List.of("observe", "cache")) {
-      profileIn(mode);
-      assertThat(jvm.call(() -> Habits.of(db))).as(mode).isEqualTo(expected);
-    }
-    assertThat(profileOf(db, "paged").plan()).isNotNull();
-    assertThat(profileOf(db, "uncommitted_rows").plan()).isNotNull();
+    String otherProtocol =
+        db.vendor() == POSTGRES
+            ? "preferQueryMode=simple&autosave=always"
+            : "useServerPrepStmts=true";
+    assertUnnoticed(db.withOption(otherProtocol), "observe");
+    assertUnnoticed(db, "cache");
   }
 
   @On({POSTGRES, MYSQL, MARIADB})
@@ -169,15 +168,42 @@ class ProfileIT {
           assertThat(Threads.start(() -> Sql.update(admin.connect(), update))).isNotDone();
         });
 
+    assertThat(awaitBlock(db).bySessions()).containsExactly(Long.valueOf(holder));
+    db.outside("rollback");
+    Await.until("the update's end", () -> reports.running().isEmpty());
+  }
+
+  @On({MYSQL, MARIADB})
+  void aUserLockShowsWithoutAnyPrivilege(Database db) throws Exception {
+    profileIn("cache");
+    String lock = "select get_lock('" + SECRET + "', 60)";
+    db.outside(lock);
+    jvm.run(
+        () -> {
+          passer = db.connect();
+          assertThat(Threads.start(() -> Sql.rows(db.connect(), lock))).isNotDone();
+        });
+
+    assertThat(awaitBlock(db).lock()).isEqualTo("User lock");
+    db.outside("do release_all_locks()");
+    Await.until("the wait's end", () -> reports.running().isEmpty());
+  }
+
+  private static RunningStatement.Blocked awaitBlock(Database db) throws Exception {
     Await.until(
         "the lock to show",
         () -> {
-          jvm.run(() -> Sql.rows(passer, "select kind from " + db.name() + " where id = 2"));
+          jvm.run(() -> Sql.rows(passer, "select kind, now() from " + db.name() + " where id = 2"));
           return !blocks().isEmpty();
         });
-    assertThat(blocks().get(0).bySessions()).containsExactly(Long.valueOf(holder));
-    db.outside("rollback");
-    Await.until("the update's end", () -> reports.running().isEmpty());
+    return blocks().get(0);
+  }
+
+  private static void assertUnnoticed(Database db, String mode) throws Exception {
+    profileIn(mode);
+    assertThat(jvm.call(() -> Habits.of(db))).as(mode).isEqualTo(Habits.of(db));
+    assertThat(profileOf(db, "paged").plan()).isNotNull();
+    assertThat(profileOf(db, "uncommitted_rows").plan()).isNotNull();
   }
 
   /** A changed setting also renews the budget. */

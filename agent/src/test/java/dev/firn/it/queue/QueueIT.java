@@ -1,8 +1,10 @@
 package dev.firn.it.queue;
 
+import static dev.firn.it.harness.Vendor.H2;
 import static dev.firn.it.harness.Vendor.MARIADB;
 import static dev.firn.it.harness.Vendor.MYSQL;
 import static dev.firn.it.harness.Vendor.POSTGRES;
+import static dev.firn.it.harness.Vendor.SQLITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -171,6 +173,22 @@ class QueueIT {
           }
         };
     Threads.run(Collections.nCopies(6, visitor));
+  }
+
+  @On({POSTGRES, MYSQL, MARIADB, H2, SQLITE})
+  void transactionsThatFightOverARowAllFinish() throws Exception {
+    Task visitor =
+        () -> {
+          Connection own = db.connect();
+          own.setAutoCommit(false);
+          for (int i = 0; i < 10; i++) {
+            Sql.update(own, Jam.LOCK);
+            Sql.update(own, WRITE);
+            own.commit();
+          }
+        };
+    Threads.run(Collections.nCopies(4, visitor));
+    assertThat(Sql.value(connection, READ)).isEqualTo("41");
   }
 
   @On(POSTGRES)

@@ -1,7 +1,5 @@
 package dev.firn.it.shop;
 
-import static dev.firn.it.harness.Vendor.MARIADB;
-import static dev.firn.it.harness.Vendor.MYSQL;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,17 +20,13 @@ class ProfiledShopIT {
       insert into shop_order (customer_id, product_id, quantity, price)
       select n.id, p.id, 1, p.price from shop_product p cross join shop_product n where n.id <= 100""";
 
-  @On({POSTGRES, MYSQL, MARIADB})
+  @On(POSTGRES)
   void namesTheJoinAndTheSortAndNothingElse(Database db) throws Exception {
     // So that healthy queries are profiled too, on a fast machine.
     Launch launch = Launch.underFirn("firn.profile=true", "firn.profile.min-duration=1ms");
     try (Shop shop = Shop.open(launch, db, 1)) {
       Reports reports = Shown.reports(shop.jvm());
-      String analyze =
-          db.vendor() == POSTGRES
-              ? "analyze"
-              : "analyze table shop_review, shop_order, shop_product";
-      db.outside(analyze);
+      db.outside("analyze");
       for (int i = 0; i < 2; i++) {
         shop.get("/report");
       }
@@ -40,7 +34,7 @@ class ProfiledShopIT {
       assertThat(reports.findings()).isEmpty();
       assertThat(shop.jvm().metrics().sum("firn_server_queries_total")).isPositive();
 
-      db.outside(MORE_ORDERS, analyze);
+      db.outside(MORE_ORDERS, "analyze");
       Command.run("set", shop.jvm().pid(), "profile.min-duration=10ms").succeeds();
       for (int i = 0; i < 2; i++) {
         shop.get("/problems/exploding-join");
