@@ -36,6 +36,8 @@ public final class Visit {
   }
 
   /**
+   * Called as the statement is about to go to the server.
+   *
    * @param followsSetting a setting may be meant for the very next transaction, which must then not
    *     be Firn's
    */

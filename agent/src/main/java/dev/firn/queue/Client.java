@@ -64,7 +64,7 @@ public final class Client {
     if (driver instanceof CachingDriver) {
       // An error tells a driver nothing, and a streamed result tells it last.
       inTransaction =
-          failed || rows != null ? inTransaction || isManual(open) : isReported(driver, open);
+          (failed || rows != null) ? (inTransaction || isManual(open)) : isReported(driver, open);
     } else if (kind != Kind.HARMLESS) {
       begunInSql = !ends && (begunInSql || begins(sql));
       inTransaction = !ends && (begunInSql || isManual(open));

@@ -75,10 +75,9 @@ public final class Queue {
   /** Called by one thread, about once a second. */
   public void keepHouse() {
     long longAgo = System.nanoTime() - STALL;
+    holders.removeIf(Client::isGone);
     for (Client holder : holders) {
-      if (holder.isGone()) {
-        holders.remove(holder);
-      } else if (holder.line.isStalledSince(longAgo) && holder.sitsOnLocksSince(longAgo)) {
+      if (holder.line.isStalledSince(longAgo) && holder.sitsOnLocksSince(longAgo)) {
         holder.line.widen();
       }
     }

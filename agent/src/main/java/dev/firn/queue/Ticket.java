@@ -49,6 +49,8 @@ public final class Ticket {
   }
 
   /**
+   * Waits until the statement may run, or is refused.
+   *
    * @param nested whether this thread is inside another statement
    * @param execution null while an unknown driver's call has no record
    */
@@ -92,6 +94,8 @@ public final class Ticket {
   }
 
   /**
+   * Gives the statement's place up.
+   *
    * @param cursor its result, if the server may still be working on that
    */
   public void end(boolean failed, @Nullable ResultSet cursor) {

@@ -114,7 +114,7 @@ public class H2IT extends CacheCase {
                 Sql.update(writing, OTHER);
                 acknowledged.incrementAndGet();
                 for (int seen = reads.get(); reads.get() < seen + 3 && !over.get(); ) {
-                  Thread.yield();
+                  Thread.onSpinWait();
                 }
               }
               return null;

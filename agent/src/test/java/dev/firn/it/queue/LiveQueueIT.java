@@ -32,7 +32,11 @@ class LiveQueueIT {
   void changesTakeEffectOnThoseWhoWait(Database db) throws Exception {
     Jam.createTables(db);
     try (Jvm jvm = Launch.underFirn().start()) {
-      jvm.run(() -> Sql.run(older = db.connect(), "begin", Jam.LOCK));
+      jvm.run(
+          () -> {
+            older = db.connect();
+            Sql.run(older, "begin", Jam.LOCK);
+          });
       Command.run("set", jvm.pid(), "queue.limit=-1").exits(2, "firn.queue.limit");
       Command.run("set", jvm.pid(), "queue.limit=1", "queue.timeout=200ms").succeeds();
       jvm.run(

@@ -17,7 +17,10 @@ final class OddDriver {
   private final CountDownLatch released = new CountDownLatch(1);
   private final Class<? extends Connection> connections = generate(Connection.class);
   private final Class<? extends Statement> statements = generate(Statement.class);
+
+  @SuppressWarnings("ThreadLocalUsage") // Each test has a driver of its own.
   private final ThreadLocal<Connection> current = new ThreadLocal<>();
+
   private final int timeoutSeconds;
 
   OddDriver(int timeoutSeconds) {
