@@ -28,6 +28,10 @@ public final class Dialect {
     UNSURE_BRACKETS,
     NESTED_COMMENTS,
     HASH_COMMENTS,
+    /** Nobody knows whether {@code #} begins a comment, so with a space it ends the reading. */
+    UNSURE_HASH,
+    /** Nobody knows whether three quotes begin a string in which a single one is plain text. */
+    UNSURE_TRIPLE_QUOTES,
     SLASH_COMMENTS,
     /** {@code 1--1} is arithmetic: the dashes of a comment need a space after them. */
     SPACED_DASH_COMMENTS,
@@ -52,6 +56,9 @@ public final class Dialect {
       new Dialect(
           Set.of(
               Feature.UNSURE_BACKSLASH,
+              Feature.UNSURE_BRACKETS,
+              Feature.UNSURE_HASH,
+              Feature.UNSURE_TRIPLE_QUOTES,
               Feature.DOLLAR_QUOTES,
               Feature.Q_QUOTES,
               Feature.DOUBLE_QUOTED_STRINGS,

@@ -56,7 +56,7 @@ final class Lexer {
       case '?' -> skip('?') ? TokenType.SYMBOL : TokenType.PARAMETER;
       case ':' -> symbol(':');
       case '-' -> startsDashComment() ? lineComment() : TokenType.SYMBOL;
-      case '#' -> dialect.has(Feature.HASH_COMMENTS) ? lineComment() : TokenType.SYMBOL;
+      case '#' -> hash();
       case '/' -> slash();
       default -> first > ' ' && first < 127 ? TokenType.SYMBOL : unreadable();
     };
@@ -124,6 +124,12 @@ final class Lexer {
   }
 
   private TokenType string(char quote, TokenType type) {
+    if (peek() == quote
+        && dialect.has(Feature.UNSURE_TRIPLE_QUOTES)
+        && text.startsWith(String.valueOf(quote).repeat(2), end)
+        && !text.startsWith(String.valueOf(quote), end + 2)) {
+      return unreadable();
+    }
     return quoted(quote, dialect.has(Feature.BACKSLASH_ESCAPES), type);
   }
 
@@ -182,6 +188,13 @@ final class Lexer {
         && (!dialect.has(Feature.SPACED_DASH_COMMENTS)
             || end + 1 == text.length()
             || text.charAt(end + 1) <= ' ');
+  }
+
+  private TokenType hash() {
+    if (dialect.has(Feature.HASH_COMMENTS)) {
+      return lineComment();
+    }
+    return isSpace(peek()) && dialect.has(Feature.UNSURE_HASH) ? unreadable() : TokenType.SYMBOL;
   }
 
   private TokenType slash() {

@@ -40,6 +40,19 @@ class MaskerTest {
     assertThat(mask("set app.token to hunter").text()).doesNotContain("hunter");
   }
 
+  @Example
+  void showsNoLiteralBehindAQuoteThatAnUnknownDatabaseReadsOtherwise() {
+    for (String text :
+        List.of(
+            "select a as [owner's name] from t where b = 'secret'",
+            "select a # the owner's\nfrom t where b = 'secret'",
+            "select a from t where b = '''it's secret'''")) {
+      assertThat(Dialect.GENERIC.read(text).shape().query().text()).doesNotContain("secret");
+    }
+    assertThat(Dialect.GENERIC.read("select [a b], '''', '' from #t").shape().query().text())
+        .isEqualTo("select [a b], ?, ? from #t");
+  }
+
   @Property(seed = "1", tries = 2_000)
   void showsNoLiteralOrComment(@ForAll("wellFormed") String text) {
     Query query = mask(text);
