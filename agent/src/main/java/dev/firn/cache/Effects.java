@@ -53,7 +53,8 @@ final class Effects {
   @Nullable Escort escort(Wire wire, Statement statement) throws SQLException {
     if (plans == null
         || plans.get(0).effects().opaque()
-        || !session.cache.isWorthClaiming(session.database())) {
+        || !session.cache.isWorthClaiming(session.database())
+        || !session.reserveForEscort()) {
       return null;
     }
     Writes writes = session.writes();

@@ -148,6 +148,9 @@ final class Lookup {
       execution.reason = refusal;
       return;
     }
+    if (!session.state().staysOnOneServer() && !session.reserveForEscort()) {
+      return;
+    }
     for (Table table : plan.reads()) {
       session.database().proof.aboutToRead(wire, table.name);
     }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class Session {
   private static final long REST_AFTER_FAULT = Duration.ofSeconds(1).toNanos();
   private static final long LONGEST_SILENCE = Duration.ofMillis(100).toNanos();
+  private static final long PATIENCE = Duration.ofSeconds(1).toNanos();
+  private static final long PATIENCE_WITH_ESCORT = Duration.ofMinutes(1).toNanos();
 
   public final Witness witness;
   final ResultCache cache;
@@ -26,6 +28,11 @@ public final class Session {
 
   /** Set without the lock when something happened that Firn could not follow; so also at first. */
   private volatile boolean disturbed = true;
+
+  /** Whether two threads have ever used the connection at once. */
+  private volatile boolean shared;
+
+  private volatile boolean escorting;
 
   private Transaction transaction = Transaction.NONE;
   private @Nullable Writes writes;
@@ -59,20 +66,48 @@ public final class Session {
     disturbed = true;
   }
 
-  /**
-   * Gives up after a second, since the holder may be waiting for a lock of the driver's that this
-   * thread holds.
-   */
   boolean lock() {
-    try {
-      return lock.tryLock() || lock.tryLock(1, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
+    return lock.tryLock() || awaitLock();
+  }
+
+  /**
+   * Gives up in the end, since the holder may be waiting for a lock of the driver's that this
+   * thread holds. Like a driver, it is deaf to interrupts.
+   */
+  private boolean awaitLock() {
+    shared = true;
+    long start = System.nanoTime();
+    boolean interrupted = false;
+    boolean locked = false;
+    do {
+      try {
+        locked = lock.tryLock(PATIENCE, TimeUnit.NANOSECONDS);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    } while (!locked && System.nanoTime() - start < (escorting ? PATIENCE_WITH_ESCORT : PATIENCE));
+    if (interrupted) {
       Thread.currentThread().interrupt();
-      return false;
     }
+    return locked;
+  }
+
+  /**
+   * Whether this turn may have a transaction of Firn's own. Another thread's statement that fell
+   * into it would share its fate.
+   */
+  boolean reserveForEscort() {
+    escorting = true; // First, so that a thread that comes after the check below will see it.
+    if (shared) {
+      escorting = false;
+    }
+    return escorting;
   }
 
   void unlock() {
+    if (escorting) {
+      escorting = false;
+    }
     lock.unlock();
   }
 
