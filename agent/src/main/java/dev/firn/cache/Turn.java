@@ -61,7 +61,7 @@ public final class Turn {
         session.catchUp(wire);
         prepareControl();
       }
-    } catch (SQLException | RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       handle(e);
     }
   }
@@ -79,7 +79,7 @@ public final class Turn {
         }
         effects.foresee(wire, execution.startNanos, true);
       }
-    } catch (SQLException | RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       handle(e);
     }
   }
@@ -98,7 +98,7 @@ public final class Turn {
           prepareStatement(request);
         }
       }
-    } catch (SQLException | RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       execution.reason = obvious == null ? Reason.FAULT : obvious;
       effects = effects == null ? new Effects(session, List.of(request.sql())) : effects;
       handle(e);
@@ -197,6 +197,15 @@ public final class Turn {
   }
 
   private void afterDatabase(boolean failed, long rowsChanged, boolean ranUnseen) {
+    try {
+      noteWhatRan(failed, rowsChanged, ranUnseen);
+    } finally {
+      endOwnWork(failed);
+    }
+    settle(failed || failure != null);
+  }
+
+  private void noteWhatRan(boolean failed, long rowsChanged, boolean ranUnseen) {
     if (effects != null) {
       effects.happened(failed, rowsChanged, ranUnseen);
     }
@@ -206,10 +215,13 @@ public final class Turn {
       } else {
         wire.witness().afterStatements(wire, statement, effects.statements, failed, rowsChanged);
       }
-    } catch (SQLException | RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       handle(e);
     }
-    // Apart from the above, since a transaction that Firn began must end whatever else fails.
+  }
+
+  /** A transaction that Firn began must end, whatever else fails. */
+  private void endOwnWork(boolean failed) {
     try {
       if (escort != null) {
         commitEscorted(escort, failed);
@@ -217,18 +229,22 @@ public final class Turn {
       if (lookup != null) {
         lookup.finish(failed);
       }
-    } catch (SQLException | RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       handle(e);
     }
-    settle(failed || failure != null);
   }
 
   /** The commit is the statement's own, and so is its failure. */
-  private static void commitEscorted(Escort escorting, boolean failed) throws SQLException {
+  private void commitEscorted(Escort escorting, boolean failed) throws SQLException {
     try {
       escorting.finish(failed);
     } catch (SQLException e) {
       throw new ForTheApplication(e);
+    } catch (RuntimeException | Error e) {
+      // Left open, the transaction would swallow this write and all that follow it.
+      failure = new SQLException("The write may not have been committed", "08007", e);
+      wire.connection().abort(Runnable::run);
+      throw e;
     }
   }
 

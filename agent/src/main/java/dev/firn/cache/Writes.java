@@ -17,12 +17,13 @@ final class Writes {
   private boolean published;
 
   synchronized void add(Plan plan, boolean changedRows) {
-    addTo(plan.context().database);
-    oldestPlan = Math.min(oldestPlan, plan.since());
-    opaque |= plan.effects().opaque();
+    // First, so that running out of memory here leaves a lone write unexplained.
     if (changedRows || plan.effects().withoutRows()) {
       tables.addAll(plan.effects().writes());
     }
+    addTo(plan.context().database);
+    oldestPlan = Math.min(oldestPlan, plan.since());
+    opaque |= plan.effects().opaque();
   }
 
   /** Something ran that may have written anything, in a database that may not be known. */

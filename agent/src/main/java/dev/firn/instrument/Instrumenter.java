@@ -79,7 +79,7 @@ public final class Instrumenter implements ClassFileTransformer, AutoCloseable {
       Map<Class<?>, Set<String>> wanted =
           Scanner.scan(classFile, jdbc, patchesByClass.getOrDefault(name, List.of()));
       return wanted.isEmpty() ? null : Weaver.weave(name, loader, classFile, wanted);
-    } catch (RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       failed(name, e);
       return null;
     }

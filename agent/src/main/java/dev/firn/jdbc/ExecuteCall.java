@@ -153,7 +153,7 @@ class ExecuteCall extends Frame implements Gate {
     boolean uncounted = false;
     try {
       uncounted = answer == null && thrown == null && !skipsDriver && !countRows(result);
-    } catch (SQLException | RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       Faults.report(JdbcHooks.COMPONENT, e);
     }
     try {

@@ -89,8 +89,9 @@ abstract class Frame extends Call {
       if (current != null && (turn == null || current != cache) && !superseded && mayCommit()) {
         current.mayHaveWritten();
       }
-    } catch (RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       Faults.report(JdbcHooks.COMPONENT, e);
+      hooks.lostTrack();
     } finally {
       place.slot()[0] = place.outer();
     }

@@ -108,7 +108,7 @@ public final class JdbcHooks extends Hooks {
     try {
       Frame.Place place = target instanceof Statement s ? frames.placeOf(s, drivers) : null;
       return place == null ? null : newCall(place, method).begin(sql, keys);
-    } catch (SQLException | RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       return missed(e);
     }
   }
@@ -124,7 +124,7 @@ public final class JdbcHooks extends Hooks {
     try {
       Frame.Place place = target instanceof Connection c ? frames.placeOf(c, drivers) : null;
       return place == null ? null : new ControlCall(this, place, method, argument).begin();
-    } catch (SQLException | RuntimeException | LinkageError e) {
+    } catch (Throwable e) {
       return missed(e);
     }
   }
@@ -135,11 +135,20 @@ public final class JdbcHooks extends Hooks {
     return new Call() {
       @Override
       public @Nullable Throwable finish(@Nullable Object result, @Nullable Throwable thrown) {
-        registry.disturbAll();
-        wroteAside(null);
+        lostTrack();
         return thrown;
       }
     };
+  }
+
+  /** Never throws, since the call's own outcome has yet to reach the application. */
+  void lostTrack() {
+    try {
+      wroteAside(null);
+      registry.disturbAll();
+    } catch (Throwable e) {
+      Faults.report(COMPONENT, e);
+    }
   }
 
   @Override
@@ -222,9 +231,14 @@ public final class JdbcHooks extends Hooks {
       @Nullable Object value,
       @Nullable Object second,
       @Nullable Object third) {
-    Bindings bindings = registry.bindings(statement);
-    if (bindings != null) {
-      bindings.set(drivers, setter, index, value, second, third);
+    try {
+      Bindings bindings = registry.bindings(statement);
+      if (bindings != null) {
+        bindings.set(drivers, setter, index, value, second, third);
+      }
+    } catch (VirtualMachineError e) {
+      registry.forgetStatements(); // Or the value bound before would pass for this one.
+      Faults.report(COMPONENT, e);
     }
   }
 

@@ -110,6 +110,11 @@ final class Registry {
     statements.remove(closeable);
   }
 
+  /** Needs no memory. Each is adopted again, like one that is older than Firn. */
+  void forgetStatements() {
+    statements.clear();
+  }
+
   void expunge() {
     connections.expungeStaleEntries();
     statements.expungeStaleEntries();

@@ -17,6 +17,14 @@ public final class Faults {
 
   /** Counts a fault and logs the first of its kind, without its message, which may quote data. */
   public static void report(String component, Throwable fault) {
+    try {
+      countAndLog(component, fault);
+    } catch (VirtualMachineError e) {
+      // Without heap or stack it goes untold, since the caller still has to put things right.
+    }
+  }
+
+  private static void countAndLog(String component, Throwable fault) {
     byComponent.computeIfAbsent(component, unused -> new LongAdder()).increment();
     String kind =
         fault.getClass().getName()
