@@ -32,6 +32,7 @@ final class ControlCall extends Frame {
       }
     } catch (Throwable e) {
       Faults.report(JdbcHooks.COMPONENT, e);
+      hooks.lostTrack();
     }
     return this;
   }

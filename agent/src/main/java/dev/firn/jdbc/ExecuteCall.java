@@ -53,6 +53,7 @@ class ExecuteCall extends Frame implements Gate {
       }
     } catch (Throwable e) {
       Faults.report(JdbcHooks.COMPONENT, e);
+      hooks.lostTrack();
     }
     return this;
   }

@@ -101,10 +101,13 @@ final class SupervisedCall extends ExecuteCall {
   void conclude(@Nullable Object result, @Nullable Throwable thrown) {
     Throwable failure = thrown == null ? refusal() : thrown;
     try {
-      if (visit != null) {
-        visit.after(failure == null);
+      try {
+        if (visit != null) {
+          visit.after(failure == null);
+        }
+      } finally {
+        super.conclude(result, failure);
       }
-      super.conclude(result, failure);
     } finally {
       if (ticket != null) {
         ticket.end(failure != null, cursorOf(result));
