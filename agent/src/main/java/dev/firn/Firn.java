@@ -61,7 +61,7 @@ public final class Firn implements AutoCloseable {
       firn.instrumenter.install();
       firn.switchTo(settings, true);
       return firn;
-    } catch (RuntimeException | LinkageError e) {
+    } catch (RuntimeException | Error e) {
       firn.close();
       throw e;
     }

@@ -62,7 +62,7 @@ final class Session {
       return new Reply(reply.status(), String.join("\n", lines).strip());
     } catch (BadSettings e) {
       return new Reply(Status.BAD_INPUT, "nothing was changed: " + e.getMessage());
-    } catch (RuntimeException | LinkageError e) {
+    } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
       Log.line(request.command() + " failed: " + e);
       return new Reply(Status.FAILED, String.join("\n", lines));
     } finally {

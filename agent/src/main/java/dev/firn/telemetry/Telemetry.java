@@ -42,7 +42,12 @@ public final class Telemetry implements Recorder, AutoCloseable {
       Map<String, Page> console) {
     Telemetry telemetry = new Telemetry(instrumentation, cache, console);
     Runtime.getRuntime().addShutdownHook(telemetry.exitHook);
-    telemetry.apply(settings);
+    try {
+      telemetry.apply(settings);
+    } catch (RuntimeException | Error e) {
+      telemetry.close();
+      throw e;
+    }
     return telemetry;
   }
 
