@@ -115,6 +115,8 @@ public final class MySql implements AutoCloseable {
   private void installMariaDb() throws Exception {
     String remedy = "apt-get install mariadb-server";
     command.addAll(basics(Machine.program("mariadbd", remedy, Stream.empty())));
+    // Saving statistics is a transaction, which would end cached results at random moments.
+    command.add("--innodb-stats-persistent=off");
     List<String> install = basics(Machine.program("mariadb-install-db", remedy, Stream.empty()));
     install.add("--skip-test-db");
     daemon.runTool(install.toArray());

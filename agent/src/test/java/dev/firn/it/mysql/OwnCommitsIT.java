@@ -26,6 +26,18 @@ class OwnCommitsIT extends CacheCase {
   }
 
   @On(MYSQL)
+  void aChainedTransactionCountsOnlyItsOwnRows() throws Exception {
+    own("set completion_type = 'CHAIN'");
+    writer.setAutoCommit(false);
+    own(OTHER);
+    writer.rollback();
+    Read all = read(ALL).cached();
+    own("update u set n = n");
+    writer.setAutoCommit(true);
+    all.follows(() -> db.outside(BUMP)).cached();
+  }
+
+  @On(MYSQL)
   void aCommitThatGetsNoIdCannotStandInForAnOutsideOne() throws Exception {
     for (List<String> nothing :
         List.of(
