@@ -2,6 +2,7 @@ package dev.firn.it.cache;
 
 import static dev.firn.it.harness.Vendor.H2;
 import static dev.firn.it.harness.Vendor.H2_SERVER;
+import static dev.firn.it.harness.Vendor.MARIADB;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static dev.firn.it.harness.Vendor.SQLITE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,7 +28,8 @@ class KeysIT extends CacheCase {
     if (mustBeKnown) {
       new Read(writer, "select n from u").cached();
     }
-    read(ALL).cached();
+    // A new connection probes. On MariaDB, the first probe after the set-up's writes ends results.
+    new Read(on(MARIADB) ? connect(db) : reader, ALL).cached();
     assertThat(new Read(mustBeKnown ? writer : connect(db), ALL).reason()).isEqualTo(Read.HIT);
   }
 
