@@ -57,6 +57,20 @@ class ServersIT {
   }
 
   @On({MARIADB, MYSQL})
+  void aFilteredLogIsNoProof(Database any) throws Exception {
+    Vendor vendor = any.vendor();
+    Outside.run(() -> first = MySql.start(vendor, "--binlog-do-db=another"));
+    try {
+      Database db = createTable(Outside.call(() -> first.newDatabase()));
+      String privilege = vendor == MYSQL ? "replication client" : "binlog monitor";
+      db.asAdmin().outside("grant " + privilege + " on *.* to " + db.user());
+      new Read(db.connect(), VALUE).follows(() -> db.outside(BUMP)).bypasses("needs_binary_log");
+    } finally {
+      Outside.run(() -> first.close());
+    }
+  }
+
+  @On({MARIADB, MYSQL})
   void aReplicaAndARestart(Database any) throws Exception {
     Vendor vendor = any.vendor();
     Outside.run(
