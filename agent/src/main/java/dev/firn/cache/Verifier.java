@@ -27,7 +27,10 @@ final class Verifier {
       counters.mismatches.increment();
       stored.plan.ledger().wipe(Cause.MISMATCH);
       String query = request.sql().shape().query().id();
-      Log.once(query, "a cached result of query " + query + " differs from the database's");
+      // At most sixteen lines, which leaves the log its room for faults.
+      Log.once(
+          "mismatch" + query.charAt(0),
+          "a cached result of query " + query + " differs from the database's");
     }
   }
 

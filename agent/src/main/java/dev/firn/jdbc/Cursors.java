@@ -21,16 +21,16 @@ final class Cursors {
 
   private static final class Cursor {
     final Execution execution;
-    final int sessionHash;
+    final int connectionHash;
     long rowsAtLastSweep;
     int idleSweeps;
 
     /** Written by the reading thread alone; a sweep may see it a little behind. */
     long rows = Execution.UNKNOWN_ROWS;
 
-    Cursor(Execution execution, int sessionHash) {
+    Cursor(Execution execution, int connectionHash) {
       this.execution = execution;
-      this.sessionHash = sessionHash;
+      this.connectionHash = connectionHash;
     }
   }
 
@@ -50,12 +50,16 @@ final class Cursors {
     this.recorder = recorder;
   }
 
-  void follow(Execution execution, Object session, Object statement, @Nullable ResultSet rows) {
+  void follow(
+      Execution execution,
+      @Nullable Connection connection,
+      Object statement,
+      @Nullable ResultSet rows) {
     if (openCount.get() >= MAX_OPEN) {
       recorder.completed(execution);
       return;
     }
-    Cursor cursor = new Cursor(execution, System.identityHashCode(session));
+    Cursor cursor = new Cursor(execution, System.identityHashCode(connection));
     openCount.incrementAndGet();
     open.add(cursor);
     owners.put(statement, cursor);
@@ -95,7 +99,7 @@ final class Cursors {
       complete(cursor);
     } else if (owner instanceof Connection) {
       int hash = System.identityHashCode(owner);
-      open.stream().filter(each -> each.sessionHash == hash).forEach(this::complete);
+      open.stream().filter(each -> each.connectionHash == hash).forEach(this::complete);
     }
   }
 

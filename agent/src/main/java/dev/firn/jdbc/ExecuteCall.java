@@ -193,7 +193,7 @@ class ExecuteCall extends Frame implements Gate {
     boolean sampled = addToHistory(record, result);
     if (uncounted && failure == null && (sampled || record.trace != null)) {
       ResultSet rows = result instanceof ResultSet resultSet ? resultSet : null;
-      hooks.cursors.follow(record, place.session(), statement, rows);
+      hooks.cursors.follow(record, place.connection(), statement, rows);
     } else {
       hooks.recorder.completed(record);
     }

@@ -28,7 +28,10 @@ public final class Dialect {
     UNSURE_BRACKETS,
     NESTED_COMMENTS,
     HASH_COMMENTS,
-    /** Nobody knows whether {@code #} begins a comment, so with a space it ends the reading. */
+    /**
+     * Nobody knows whether {@code #} begins a comment, so it ends the reading unless it names a
+     * table.
+     */
     UNSURE_HASH,
     /** Nobody knows whether three quotes begin a string in which a single one is plain text. */
     UNSURE_TRIPLE_QUOTES,

@@ -1,12 +1,16 @@
 package dev.firn.sql;
 
 import dev.firn.sql.Dialect.Feature;
+import java.util.regex.Pattern;
 
 /**
  * Cuts SQL into tokens in one pass, without allocating. Any text is accepted: whatever cannot be
  * read with certainty becomes one {@link TokenType#UNREADABLE} token that runs to the end.
  */
 final class Lexer {
+  private static final Pattern BEFORE_TEMPORARY_TABLE =
+      Pattern.compile("(?i)\\b(from|join|into|update|table) +#?\\z");
+
   private final String text;
   private final Dialect dialect;
   private int start;
@@ -194,7 +198,14 @@ final class Lexer {
     if (dialect.has(Feature.HASH_COMMENTS)) {
       return lineComment();
     }
-    return isSpace(peek()) && dialect.has(Feature.UNSURE_HASH) ? unreadable() : TokenType.SYMBOL;
+    boolean mayBeComment =
+        dialect.has(Feature.UNSURE_HASH)
+            && (isSpace(peek())
+                || !BEFORE_TEMPORARY_TABLE
+                    .matcher(text)
+                    .region(Math.max(0, start - 12), start)
+                    .find());
+    return mayBeComment ? unreadable() : TokenType.SYMBOL;
   }
 
   private TokenType slash() {

@@ -45,6 +45,7 @@ class MaskerTest {
     for (String text :
         List.of(
             "select a as [owner's name] from t where b = 'secret'",
+            "select a #secret\nfrom t",
             "select a # the owner's\nfrom t where b = 'secret'",
             "select a from t where b = '''it's secret'''")) {
       assertThat(Dialect.GENERIC.read(text).shape().query().text()).doesNotContain("secret");
