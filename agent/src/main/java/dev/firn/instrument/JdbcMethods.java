@@ -22,6 +22,7 @@ final class JdbcMethods {
           "rollback",
           "setAutoCommit",
           "setReadOnly",
+          "setSavepoint",
           "setTransactionIsolation",
           "setSchema",
           "setCatalog");

@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.List;
 
@@ -81,6 +82,22 @@ class SessionIT extends CacheCase {
     Sql.run(reader, "update u set n = 5");
     own(BUMP);
     assertThat(read(ALL).answer()).containsExactly("1|11", "2|21");
+  }
+
+  @On({MARIADB, MYSQL})
+  void aSavepointBeforeAnyTableOutlivesHitsAndAnalysis() throws Exception {
+    Read all = read(ALL).cached();
+    reader.setAutoCommit(false);
+    Sql.run(reader, "savepoint s");
+    all.answer();
+    Sql.run(reader, "rollback to s", BUMP, "rollback to s", "commit");
+    Savepoint savepoint = reader.setSavepoint();
+    all.answer();
+    reader.rollback(savepoint);
+    Sql.run(reader, "delete from t");
+    reader.rollback(savepoint);
+    reader.commit();
+    assertThat(all.answer()).containsExactly("1|10", "2|20");
   }
 
   @On({MARIADB, MYSQL})
