@@ -34,7 +34,7 @@ public final class Client {
     this.queue = queue;
     this.line = line;
     this.connection = new WeakReference<>(open);
-    inTransaction = driver instanceof CachingDriver ? isReported(driver, open) : isManual(open);
+    inTransaction = reports(driver) ? isReported(driver, open) : isManual(open);
     register();
   }
 
@@ -54,14 +54,15 @@ public final class Client {
     running = true;
   }
 
-  void stopped() {
-    running = false;
+  /** A holder that is queued sits on its locks, like one between statements. */
+  void setRunning(boolean now) {
+    running = now;
   }
 
   void ran(Driver driver, Connection open, Sql sql, boolean failed, @Nullable ResultSet rows) {
     Kind kind = sql.kind();
     boolean ends = kind == Kind.COMMIT || kind == Kind.ROLLBACK;
-    if (driver instanceof CachingDriver) {
+    if (reports(driver)) {
       // An error tells a driver nothing, and a streamed result tells it last.
       inTransaction =
           (failed || rows != null) ? (inTransaction || isManual(open)) : isReported(driver, open);
@@ -155,9 +156,13 @@ public final class Client {
     }
   }
 
+  private static boolean reports(Driver driver) {
+    return driver instanceof CachingDriver known && known.tracksTransaction();
+  }
+
   private static boolean isReported(Driver driver, Connection open) {
     try {
-      return driver instanceof CachingDriver known && known.transaction(open).isUnderWay();
+      return reports(driver) && ((CachingDriver) driver).transaction(open).isUnderWay();
     } catch (SQLException closed) {
       return false;
     }

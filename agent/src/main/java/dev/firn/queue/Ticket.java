@@ -68,11 +68,13 @@ public final class Ticket {
       execution.queuedNanos = Execution.IN_QUEUE;
     }
     try {
+      client.setRunning(false);
       client.queue.waiting.put(statement, this);
       client.line.join(this);
       refusal = waitSince(start);
     } finally {
       client.queue.waiting.remove(statement, this);
+      client.setRunning(true);
       queuedNanos = System.nanoTime() - start;
       if (execution != null) {
         describe(execution);
@@ -103,7 +105,7 @@ public final class Ticket {
     if (refusal == null) {
       client.ran(driver, connection, sql, failed, cursor);
     }
-    client.stopped();
+    client.setRunning(false);
   }
 
   void wake() {
