@@ -62,6 +62,16 @@ class SqliteIT extends ReplayCase {
   }
 
   @On(SQLITE)
+  void foreignKeysStayDeferredForTheNextTransaction() throws Exception {
+    Sql.run(reader, "pragma foreign_keys = on", "create table child (id int references t)");
+    reader.createStatement().executeUpdate("pragma defer_foreign_keys = on");
+    reader.setAutoCommit(false);
+    Sql.run(reader, "insert into child values (3)", "insert into t values (3, 30)");
+    reader.setAutoCommit(true);
+    assertThat(read(ALL).cached().answer()).hasSize(3);
+  }
+
+  @On(SQLITE)
   void anErrorComesAtItsOwnRow() throws Exception {
     own("insert into t values (3, -9223372036854775808)");
     behavesLikeTheDriver(
