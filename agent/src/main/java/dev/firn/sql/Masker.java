@@ -51,6 +51,9 @@ final class Masker {
         break;
       }
       append(token.spaced(), isLiteral(i) ? MASK : token.text());
+      if (mayEndTooEarly(i)) {
+        break;
+      }
       inSet = beginsStatement(i) ? token.is("set") : inSet;
       boolean beforeValue = inSet && (token.is("=") || token.is("to"));
       if (!plain && (beforeValue || isBeforeSecret(token)) && i + 1 < tokens.size()) {
@@ -61,12 +64,19 @@ final class Masker {
         table = nameAt(i + 1);
       }
       if (token.is("in") && tokens.at(i + 1).is("(")) {
-        i = collapseList(i);
+        i = tokens.isReadable() ? collapseList(i) : i;
       }
     }
     String verb = Kind.verbOf(tokens);
     String operation = OPERATIONS.contains(verb) ? verb.toUpperCase(Locale.ROOT) : null;
     return new Query(HexFormat.of().toHexDigits(hash), text.toString(), operation, table);
+  }
+
+  /** After a quote that the application failed to escape, the rest of a value looks like SQL. */
+  private boolean mayEndTooEarly(int index) {
+    Token next = tokens.at(index + 1);
+    return tokens.at(index).type() == TokenType.STRING
+        && (!tokens.isReadable() || (next.type() == TokenType.WORD && !next.spaced()));
   }
 
   private boolean beginsStatement(int index) {

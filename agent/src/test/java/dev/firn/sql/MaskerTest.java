@@ -34,6 +34,14 @@ class MaskerTest {
   }
 
   @Example
+  void hidesTheRestOfAValueWhoseQuoteIsNotEscaped() {
+    assertThat(mask("select a from t where b in ('the boys' secret')").text())
+        .isEqualTo("select a from t where b in (?");
+    assertThat(mask("update t set a = 'it's secret', b = 'O'Secret'").text())
+        .isEqualTo("update t set a = ?");
+  }
+
+  @Example
   void hidesPasswordsThatHaveNoQuotes() {
     assertThat(mask("create user a identified by hunter").text()).doesNotContain("hunter");
     assertThat(mask("alter role a password hunter").text()).doesNotContain("hunter");
