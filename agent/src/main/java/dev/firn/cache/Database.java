@@ -7,11 +7,17 @@ final class Database {
   /** The first probe reads the whole catalog. A guess that is too low brings more to correct it. */
   private static final long FIRST_GUESS_NANOS = 100_000;
 
+  private static final int CLAIMS_PER_STORE = 20;
+  private static final int CLAIMS_PER_HIT = 10_000;
+
   final Ledger ledger;
   final Proof proof;
 
-  /** Until a result is stored there is nothing to protect, and commits are left alone. */
-  volatile boolean hasStored;
+  /**
+   * How many more commits are worth a round trip to attribute. A stored result buys a few and a hit
+   * many, so commits are left alone where nothing hits. Racy, like all accounts here.
+   */
+  private volatile int claimsLeft;
 
   /** A low estimate of one probe's time. Racy: any recent value will do. */
   private volatile long probeNanos;
@@ -19,6 +25,28 @@ final class Database {
   Database(Ledger ledger, Proof proof) {
     this.ledger = ledger;
     this.proof = proof;
+  }
+
+  void stored(boolean takesAll) {
+    allowClaims(takesAll ? Integer.MAX_VALUE : CLAIMS_PER_STORE);
+  }
+
+  void hit() {
+    allowClaims(CLAIMS_PER_HIT);
+  }
+
+  private void allowClaims(int count) {
+    if (claimsLeft < count) {
+      claimsLeft = count;
+    }
+  }
+
+  boolean takeClaim() {
+    int left = claimsLeft;
+    if (left > 0) {
+      claimsLeft = left - 1;
+    }
+    return left > 0;
   }
 
   long probeNanos() {

@@ -90,6 +90,7 @@ final class Lookup {
       execution.reason = Reason.VERIFY;
       toVerify = result;
       plan.account().gained(result.costNanos);
+      session.database().hit();
       return null;
     }
     ResultSet replay =
@@ -100,6 +101,7 @@ final class Lookup {
     long gain = result.costNanos - cache.admission.hitCost(plan);
     plan.account().gained(gain);
     cache.budget.saved(gain);
+    session.database().hit();
     execution.tier = Tier.RESULT;
     execution.savedNanos = result.costNanos;
     execution.rowsReturned = result.rows.count();
@@ -193,7 +195,7 @@ final class Lookup {
       wire.witness().captured(wire, request.statement(), request.sql(), rows);
       Entry.Result result = new Entry.Result(rows, plan, sentAt, provenAt, cost);
       cache.store.put(key, result);
-      session.database().hasStored = true;
+      session.database().stored(cache.admission.takesAll());
       cache.freshness.secure(session, wire, result);
     } catch (Refusal refusal) {
       execution.reason = refusal.reason;

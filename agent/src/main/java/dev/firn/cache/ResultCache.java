@@ -107,6 +107,6 @@ public final class ResultCache {
   }
 
   boolean isWorthClaiming(Database database) {
-    return database.hasStored && budget.allowsWork();
+    return budget.allowsWork() && database.takeClaim();
   }
 }

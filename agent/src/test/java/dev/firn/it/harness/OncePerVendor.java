@@ -29,7 +29,9 @@ final class OncePerVendor implements TestTemplateInvocationContextProvider {
       ExtensionContext context) {
     On on = context.getRequiredTestMethod().getAnnotation(On.class);
     boolean served = context.getRequiredTestClass().isAnnotationPresent(OnH2Server.class);
+    OnlyOn only = context.getRequiredTestClass().getAnnotation(OnlyOn.class);
     return Stream.of(on.value())
+        .filter(vendor -> only == null || vendor == only.value())
         .filter(vendor -> !served || vendor == Vendor.H2)
         .map(vendor -> served ? Vendor.H2_SERVER : vendor)
         .filter(vendor -> !List.of(on.except()).contains(vendor) && isChosen(vendor))
