@@ -15,6 +15,7 @@ import dev.firn.log.Faults;
 import dev.firn.model.Totals;
 import dev.firn.telemetry.Telemetry;
 import dev.firn.telemetry.thread.Daemons;
+import dev.firn.tier.LowerTiers;
 import dev.firn.vendor.Patch;
 import dev.firn.vendor.Vendor;
 import java.lang.instrument.Instrumentation;
@@ -108,7 +109,7 @@ public final class Firn implements AutoCloseable {
     if (wanted.mode() != Mode.CACHE) {
       cache = null;
     } else if (old == null || renewCache) {
-      cache = new ResultCache(wanted, counters);
+      cache = new ResultCache(wanted, counters, LowerTiers.open(wanted));
     }
     if (cache != old) {
       active.use(cache);

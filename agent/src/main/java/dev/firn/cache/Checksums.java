@@ -23,7 +23,7 @@ final class Checksums {
   }
 
   /** Settles the doubts about a result, if its tables are as its query saw them. */
-  boolean clear(Session session, Wire wire, Entry.Result result) throws SQLException {
+  boolean clear(Session session, Wire wire, Basis result) throws SQLException {
     List<String> then = result.checksums;
     Taken now = then == null ? null : take(session, wire, result);
     if (now == null || !now.values().equals(then)) {
@@ -33,7 +33,7 @@ final class Checksums {
     return true;
   }
 
-  @Nullable Taken take(Session session, Wire wire, Entry.Result result) throws SQLException {
+  @Nullable Taken take(Session session, Wire wire, Basis result) throws SQLException {
     Plan plan = result.plan;
     long cost = COST_IN_PROBES * session.database().probeNanos() * plan.reads().size();
     if (plan.checksumNames().isEmpty() || (!budget.allowsWork() && result.costNanos < cost)) {

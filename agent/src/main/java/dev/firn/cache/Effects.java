@@ -53,7 +53,7 @@ final class Effects {
   @Nullable Escort escort(Wire wire, Statement statement) throws SQLException {
     if (plans == null
         || plans.get(0).effects().opaque()
-        || !session.cache.isWorthClaiming(session.database())
+        || !session.cache.takeClaim(session.database())
         || !session.reserveForEscort()) {
       return null;
     }

@@ -1,67 +1,20 @@
 package dev.firn.cache;
 
-import dev.firn.model.Cause;
-import dev.firn.model.Invalidation;
 import dev.firn.model.Reason;
 import dev.firn.vendor.Rows;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What is kept under a key. */
 sealed interface Entry {
   /** A note that the result could not be kept, which spares trying again for a while. */
   record Refused(Reason reason, long until) implements Entry {}
 
-  /** A result, and all that is needed to show that it still holds. */
-  final class Result implements Entry {
+  /** A result, with its basis. */
+  final class Result extends Basis implements Entry {
     final Rows rows;
-    final Plan plan;
-
-    /** When its query was sent. */
-    final long since;
-
-    final long costNanos;
-
-    /** The latest moment at which it is known to have been the answer. */
-    volatile long provenAt;
-
-    /** Doubts from before this moment are settled. */
-    volatile long clearedAt;
-
-    /** Those of the plan's tables as its query saw them. */
-    volatile @Nullable List<String> checksums;
 
     Result(Rows rows, Plan plan, long since, long provenAt, long costNanos) {
+      super(plan, since, provenAt, costNanos);
       this.rows = rows;
-      this.plan = plan;
-      this.since = since;
-      this.provenAt = provenAt;
-      this.clearedAt = since;
-      this.costNanos = costNanos;
-    }
-
-    /** Why it is out of date, given that it is. */
-    Invalidation invalidation() {
-      for (Table table : plan.reads()) {
-        if (!table.changed.isBefore(since)) {
-          return new Invalidation(table.changedBy, table.name);
-        }
-      }
-      if (!plan.ledger().wiped.isBefore(since)) {
-        return new Invalidation(plan.ledger().wipedBy, null);
-      }
-      return new Invalidation(plan.isAlive() ? Cause.UNEXPLAINED : Cause.SCHEMA_CHANGE, null);
-    }
-
-    /** Whether no change is known to have reached it. */
-    boolean isAlive() {
-      List<Table> tables = plan.reads();
-      for (int i = 0; i < tables.size(); i++) {
-        if (!tables.get(i).changed.isBefore(since)) {
-          return false;
-        }
-      }
-      return plan.ledger().wiped.isBefore(since) && plan.isAlive();
     }
   }
 }

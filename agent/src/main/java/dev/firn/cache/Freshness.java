@@ -24,7 +24,7 @@ final class Freshness {
   }
 
   /** {@link Reason#NONE} if the result was the answer at some moment after the horizon. */
-  Reason check(Session session, Wire wire, Entry.Result result, long horizon) throws SQLException {
+  Reason check(Session session, Wire wire, Basis result, long horizon) throws SQLException {
     if (!result.isAlive()) {
       return Reason.INVALIDATED;
     }
@@ -77,7 +77,7 @@ final class Freshness {
   }
 
   /** Lets a new result from small tables outlive changes that nothing explains. */
-  void secure(Session session, Wire wire, Entry.Result result) throws SQLException {
+  void secure(Session session, Wire wire, Basis result) throws SQLException {
     Checksums.Taken taken = checksums.take(session, wire, result);
     // Equal checksums before and after do not rule out a row that came and went in between.
     if (taken != null

@@ -7,8 +7,8 @@ import dev.firn.vendor.Parameters;
 final class Key {
   private final Context context;
   private final String sql;
-  private final Parameters parameters;
-  private final Options options;
+  final Parameters parameters;
+  final Options options;
   private final int hash;
 
   Key(Context context, String sql, Parameters parameters, Options options) {

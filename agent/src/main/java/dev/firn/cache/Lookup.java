@@ -4,7 +4,6 @@ import dev.firn.model.Execution;
 import dev.firn.model.Reason;
 import dev.firn.model.Tier;
 import dev.firn.vendor.CachingDriver.Refusal;
-import dev.firn.vendor.Parameters;
 import dev.firn.vendor.Proof.Escort;
 import dev.firn.vendor.Transaction;
 import dev.firn.vendor.Wire;
@@ -23,7 +22,6 @@ final class Lookup {
   private final Wire wire;
   private final Request request;
   private final Execution execution;
-  private final Parameters parameters;
   private final Key key;
   private Plan plan;
 
@@ -35,13 +33,12 @@ final class Lookup {
   private long provenAt;
   private long sentAt;
 
-  Lookup(Session session, Wire wire, Request request, Parameters parameters, Plan plan, Key key) {
+  Lookup(Session session, Wire wire, Request request, Plan plan, Key key) {
     this.cache = session.cache;
     this.session = session;
     this.wire = wire;
     this.request = request;
     this.execution = request.execution();
-    this.parameters = parameters;
     this.plan = plan;
     this.key = key;
   }
@@ -52,6 +49,9 @@ final class Lookup {
     ResultSet answer = serve();
     if (answer == null && needsResult() && waitForAnother()) {
       answer = serve();
+    }
+    if (answer == null && needsResult()) {
+      answer = askLowerTiers();
     }
     if (answer == null && gate.opens()) {
       if (needsResult()) {
@@ -86,11 +86,39 @@ final class Lookup {
       failedToServe(result);
       return null;
     }
+    return deliver(result, Tier.RESULT, result.costNanos);
+  }
+
+  private @Nullable ResultSet askLowerTiers() throws SQLException {
+    for (int i = 0; i < cache.lowerTiers.size() && takeCurrentPlan(); i++) {
+      LowerTier tier = cache.lowerTiers.get(i);
+      long askedAt = System.nanoTime();
+      Miss miss = miss();
+      LowerTier.Answer answer = tier.answer(miss);
+      Entry.Result result =
+          answer == null || valuesReadClock()
+              ? null
+              : miss.resultOf(answer.rows(), askedAt, answer.savedNanos());
+      if (result != null) {
+        if (cache.admission.expectsReuse(key) || isAwaited()) {
+          keep(result);
+        } else {
+          cache.admission.noteCostly(key, askedAt);
+        }
+        return deliver(result, tier.tier(), result.costNanos - (System.nanoTime() - askedAt));
+      }
+    }
+    return null;
+  }
+
+  /** Null if this is one of the hits that are checked against the database instead. */
+  private @Nullable ResultSet deliver(Entry.Result result, Tier tier, long savedNanos)
+      throws SQLException {
+    session.database().hit();
     if (cache.verifyShare > 0 && ThreadLocalRandom.current().nextDouble() < cache.verifyShare) {
       execution.reason = Reason.VERIFY;
       toVerify = result;
-      plan.account().gained(result.costNanos);
-      session.database().hit();
+      plan.account().gained(savedNanos);
       return null;
     }
     ResultSet replay =
@@ -98,12 +126,13 @@ final class Lookup {
             ? wire.driver().replay(request.statement(), result.rows)
             : wire.driver().replayUnasked(request.statement(), result.rows);
     wire.witness().answered(result.rows);
-    long gain = result.costNanos - cache.admission.hitCost(plan);
+    long gain = savedNanos - cache.admission.hitCost(plan);
     plan.account().gained(gain);
     cache.budget.saved(gain);
-    session.database().hit();
-    execution.tier = Tier.RESULT;
-    execution.savedNanos = result.costNanos;
+    execution.tier = tier;
+    execution.reason = Reason.NONE;
+    execution.invalidation = null;
+    execution.savedNanos = Math.max(0, savedNanos);
     execution.rowsReturned = result.rows.count();
     return replay;
   }
@@ -134,27 +163,21 @@ final class Lookup {
   }
 
   private void prepareToStore() throws SQLException {
-    wanted = cache.admission.expectsReuse(key);
+    wanted = cache.admission.expectsReuse(key) || isWantedBelow();
     if (wanted) {
       // Changes that are noticed only after the query would needlessly count against its result.
       long horizon = Freshness.horizon(session, plan, execution.startNanos);
       cache.freshness.proveSince(horizon, session, wire, plan.account().lastCost);
     }
-    Plan current = session.mayProbe() ? cache.planner.current(session, wire, request.sql()) : null;
-    if (current == null || current.context() != plan.context()) {
-      return;
-    }
-    plan = current;
-    Reason refusal = Eligibility.refusal(session, plan, request.sql(), execution.startNanos);
-    if (refusal != null) {
-      execution.reason = refusal;
-      return;
-    }
-    if (!session.state().staysOnOneServer() && !session.reserveForEscort()) {
+    if (!takeCurrentPlan()
+        || (!session.state().staysOnOneServer() && !session.reserveForEscort())) {
       return;
     }
     for (Table table : plan.reads()) {
       session.database().proof.aboutToRead(wire, table.name);
+    }
+    for (int i = 0; wanted && i < cache.lowerTiers.size(); i++) {
+      cache.lowerTiers.get(i).filling(miss());
     }
     provenAt = plan.ledger().proven.get();
     escort =
@@ -162,6 +185,47 @@ final class Lookup {
             ? session.database().proof.escortFill(wire, session.state(), request.statement())
             : null;
     mayStore = wanted || session.state().staysOnOneServer();
+  }
+
+  /** False if there is none, or if it refuses the query. */
+  private boolean takeCurrentPlan() throws SQLException {
+    if (!session.mayProbe()) {
+      return false;
+    }
+    if (plan.isCurrent() && session.isStateCurrent()) {
+      return needsResult();
+    }
+    Plan current = cache.planner.current(session, wire, request.sql());
+    if (current == null || current.context() != plan.context()) {
+      return false;
+    }
+    plan = current;
+    Reason refusal = Eligibility.refusal(session, plan, request.sql(), execution.startNanos);
+    if (refusal != null) {
+      execution.reason = refusal;
+    }
+    return refusal == null;
+  }
+
+  private boolean isWantedBelow() {
+    for (LowerTier tier : cache.lowerTiers) {
+      if (tier.wants(miss())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Miss miss() {
+    return new Miss(session, wire, request, key, plan);
+  }
+
+  private boolean isAwaited() {
+    return flight != null && flight.awaited;
+  }
+
+  private boolean valuesReadClock() {
+    return wire.driver().vendor().valuesReadClock(request.sql(), key.parameters);
   }
 
   /** The database has answered, or failed. */
@@ -175,11 +239,14 @@ final class Lookup {
       return;
     }
     plan.account().lastCost = cost;
+    for (LowerTier tier : cache.lowerTiers) {
+      tier.ran(miss(), cost);
+    }
     if (toVerify != null) {
       cache.verifier.verify(session, wire, request, toVerify);
     } else if (needsResult() && !cache.admission.isCostly(plan, cost)) {
       execution.reason = Reason.TOO_CHEAP;
-    } else if (mayStore && (wanted || (flight != null && flight.awaited))) {
+    } else if (mayStore && (wanted || isAwaited())) {
       store(cost);
     } else if (needsResult()) {
       cache.admission.noteCostly(key, sentAt);
@@ -188,19 +255,26 @@ final class Lookup {
 
   private void store(long cost) throws SQLException {
     try {
-      if (wire.driver().vendor().valuesReadClock(request.sql(), parameters)) {
+      if (valuesReadClock()) {
         throw new Refusal(Reason.VOLATILE);
       }
       var rows = wire.driver().capture(request.statement(), cache.store.maxEntryBytes());
       wire.witness().captured(wire, request.statement(), request.sql(), rows);
       Entry.Result result = new Entry.Result(rows, plan, sentAt, provenAt, cost);
-      cache.store.put(key, result);
-      session.database().stored(cache.admission.takesAll());
+      keep(result);
+      for (LowerTier tier : cache.lowerTiers) {
+        tier.stored(miss(), rows, result);
+      }
       cache.freshness.secure(session, wire, result);
     } catch (Refusal refusal) {
       execution.reason = refusal.reason;
       cache.store.put(key, new Entry.Refused(refusal.reason, sentAt + REFUSAL_LASTS));
     }
+  }
+
+  private void keep(Entry.Result result) {
+    cache.store.put(key, result);
+    session.database().stored(cache.admission.takesAll());
   }
 
   /** Always called last, whatever went wrong. */

@@ -45,6 +45,22 @@ record Plan(
     return refusal != null || allowed ? refusal : Reason.EXCLUDED;
   }
 
+  /** For what was read from some of its tables, perhaps before this analysis was made. */
+  Plan narrowedTo(List<String> tables, long readAt) {
+    List<Table> some = tables.stream().map(ledger()::table).toList();
+    return new Plan(
+        context,
+        Math.min(since, readAt),
+        refusal,
+        some,
+        List.of(),
+        effects,
+        admitted,
+        admittedByHint,
+        stalenessNanos,
+        account);
+  }
+
   Ledger ledger() {
     return context.database.ledger;
   }

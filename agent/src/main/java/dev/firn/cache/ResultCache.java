@@ -22,11 +22,13 @@ public final class ResultCache {
   final Planner planner;
   final Verifier verifier;
   final Flights flights = new Flights();
+  final List<LowerTier> lowerTiers;
   final double verifyShare;
 
   private final Counters counters;
 
-  public ResultCache(Settings settings, Counters counters) {
+  public ResultCache(Settings settings, Counters counters, List<LowerTier> lowerTiers) {
+    this.lowerTiers = lowerTiers;
     this.counters = counters;
     store = new Store(settings.cache(), counters);
     databases = new Databases(settings, counters);
@@ -50,6 +52,7 @@ public final class ResultCache {
 
   public void cancel(Object statement) {
     flights.cancel(statement);
+    lowerTiers.forEach(tier -> tier.cancel(statement));
   }
 
   public void flush() {
@@ -58,6 +61,7 @@ public final class ResultCache {
     }
     counters.invalidated(Cause.FLUSH);
     store.clear();
+    lowerTiers.forEach(LowerTier::flush);
   }
 
   /** From the latest plan for this statement; null if it has none. */
@@ -93,6 +97,7 @@ public final class ResultCache {
   public void keepHouse() {
     store.removeExpired();
     budget.accrue();
+    lowerTiers.forEach(LowerTier::keepHouse);
   }
 
   public void close() {
@@ -101,12 +106,13 @@ public final class ResultCache {
       database.proof.close();
     }
     store.clear();
+    lowerTiers.forEach(LowerTier::close);
     if (counters.store == store) {
       counters.store = null;
     }
   }
 
-  boolean isWorthClaiming(Database database) {
+  boolean takeClaim(Database database) {
     return budget.allowsWork() && database.takeClaim();
   }
 }

@@ -13,10 +13,11 @@ final class Table {
   final String name;
   final Moment changed = new Moment();
 
-  volatile Cause changedBy = Cause.OWN_WRITE;
+  volatile Cause changedBy = Cause.UNEXPLAINED;
   volatile @Nullable Checksum checksum;
 
   Table(String name) {
     this.name = name;
+    changed.isNow(); // Nothing is known of the time before.
   }
 }

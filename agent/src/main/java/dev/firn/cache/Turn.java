@@ -130,7 +130,7 @@ public final class Turn {
     }
     Parameters parameters = Objects.requireNonNull(request.parameters());
     Key key = new Key(plan.context(), sql.key(), parameters, options);
-    lookup = new Lookup(session, wire, request, parameters, plan, key);
+    lookup = new Lookup(session, wire, request, plan, key);
     return lookup.answer(gate);
   }
 
@@ -156,7 +156,7 @@ public final class Turn {
         && session.transaction() == Transaction.OPEN
         && writes != null
         && !writes.isOpaque()
-        && cache.isWorthClaiming(session.database())) {
+        && cache.takeClaim(session.database())) {
       long start = System.nanoTime();
       session.database().proof.claim(wire, session.state(), () -> writes.explain(true));
       cache.budget.spendSince(start);

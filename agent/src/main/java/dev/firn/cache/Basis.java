@@ -1,0 +1,62 @@
+package dev.firn.cache;
+
+import dev.firn.model.Cause;
+import dev.firn.model.Invalidation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which tables something was read from, and when: all that is needed to show that it holds. */
+public sealed class Basis permits Entry.Result {
+  final Plan plan;
+
+  /** When its query was sent. */
+  final long since;
+
+  final long costNanos;
+
+  /** The latest moment at which it is known to have been the answer. */
+  volatile long provenAt;
+
+  /** Doubts from before this moment are settled. */
+  volatile long clearedAt;
+
+  /** Those of the plan's tables as its query saw them. */
+  volatile @Nullable List<String> checksums;
+
+  Basis(Plan plan, long since, long provenAt, long costNanos) {
+    this.plan = plan;
+    this.since = since;
+    this.provenAt = provenAt;
+    this.clearedAt = since;
+    this.costNanos = costNanos;
+  }
+
+  /** What the database took to answer. */
+  public long costNanos() {
+    return costNanos;
+  }
+
+  /** Whether no change is known to have reached it. Only {@link Miss#holds} is a proof. */
+  public boolean isAlive() {
+    List<Table> tables = plan.reads();
+    for (int i = 0; i < tables.size(); i++) {
+      if (!tables.get(i).changed.isBefore(since)) {
+        return false;
+      }
+    }
+    return plan.ledger().wiped.isBefore(since) && plan.isAlive();
+  }
+
+  /** Why it is out of date, given that it is. */
+  Invalidation invalidation() {
+    for (Table table : plan.reads()) {
+      if (!table.changed.isBefore(since)) {
+        return new Invalidation(table.changedBy, table.name);
+      }
+    }
+    if (!plan.ledger().wiped.isBefore(since)) {
+      return new Invalidation(plan.ledger().wipedBy, null);
+    }
+    return new Invalidation(plan.isAlive() ? Cause.UNEXPLAINED : Cause.SCHEMA_CHANGE, null);
+  }
+}

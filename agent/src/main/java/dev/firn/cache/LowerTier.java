@@ -1,0 +1,51 @@
+package dev.firn.cache;
+
+import dev.firn.model.Tier;
+import dev.firn.vendor.Rows;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tier between the result cache and the database. It sees only eligible queries, on the
+ * application's thread, and many at once. Whatever it throws sends the query to the database.
+ */
+public interface LowerTier {
+  /**
+   * Rows for the driver to replay.
+   *
+   * @param savedNanos what the database would have taken
+   */
+  record Answer(Rows rows, long savedNanos) {}
+
+  Tier tier();
+
+  /**
+   * Every miss comes here, so a no must be quick. An answer must rest on data for which {@link
+   * Miss#holds} was true in this call. If the query keeps coming, the result cache takes it over.
+   */
+  @Nullable Answer answer(Miss miss) throws SQLException;
+
+  /** Whether to store the database's result although the query has not come before. */
+  default boolean wants(Miss miss) {
+    return false;
+  }
+
+  /** The query is about to be sent, and its result is to be stored. A proof has just been made. */
+  default void filling(Miss miss) throws SQLException {}
+
+  /** The database has answered, and the application has yet to read the result: send no SQL. */
+  default void ran(Miss miss, long costNanos) {}
+
+  /** The result cache has stored what the database answered. */
+  default void stored(Miss miss, Rows rows, Basis basis) throws SQLException {}
+
+  /** The application cancels a statement, which this tier may be working on. */
+  default void cancel(Object statement) {}
+
+  default void flush() {}
+
+  /** Called by one thread, about once a second. */
+  default void keepHouse() {}
+
+  default void close() {}
+}
