@@ -90,6 +90,14 @@
       </exclusions>
     </dependency>
 
+    <!-- The warehouse's engine: it becomes firn-warehouse.jar -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>1.5.6.0</version>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- Drivers: compiled against, never bundled -->
     <dependency>
       <groupId>org.postgresql</groupId>
@@ -313,6 +321,13 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <!-- Tells the packaging where DuckDB's jar is. -->
+          <execution>
+            <id>paths</id>
+            <goals>
+              <goal>properties</goal>
+            </goals>
+          </execution>
           <execution>
             <id>old-drivers</id>
             <phase>pre-integration-test</phase>
@@ -528,6 +543,7 @@
                   <zipfileset src="${packaging.directory}/private.jar" prefix="META-INF/firn"/>
                   <zipfileset src="${packaging.directory}/caffeine.jar" prefix="META-INF/firn"/>
                 </jar>
+                <copy file="${org.duckdb:duckdb_jdbc:jar}" tofile="${project.build.directory}/firn-warehouse.jar"/>
               </target>
             </configuration>
           </execution>
