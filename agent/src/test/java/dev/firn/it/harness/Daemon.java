@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 
 /** A server process with a scratch directory, a log and a port. It ends with this JVM at latest. */
 final class Daemon {
@@ -40,6 +41,10 @@ final class Daemon {
 
   /** Starts the server, and returns once it lets the client in. */
   void start(List<?> command, Database client) throws Exception {
+    start(command, client::open);
+  }
+
+  void start(List<?> command, Callable<AutoCloseable> client) throws Exception {
     process = spawn(command);
     Await.until(command.get(0) + " to start", () -> accepts(client));
   }
@@ -61,6 +66,10 @@ final class Daemon {
     }
   }
 
+  void signal(String name) throws Exception {
+    runTool("sh", "-c", "kill -" + name + " " + process.pid());
+  }
+
   void awaitExit() {
     process.onExit().join();
   }
@@ -69,11 +78,11 @@ final class Daemon {
     return new String(Files.readAllBytes(log), UTF_8);
   }
 
-  private boolean accepts(Database client) throws IOException {
+  private boolean accepts(Callable<AutoCloseable> client) throws Exception {
     try {
-      client.open().close();
+      client.call().close();
       return true;
-    } catch (SQLException e) {
+    } catch (SQLException | IOException e) {
       if (!process.isAlive()) {
         throw new IllegalStateException("The server ended:\n" + log(), e);
       }
