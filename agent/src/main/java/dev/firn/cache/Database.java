@@ -12,6 +12,7 @@ final class Database {
 
   final Ledger ledger;
   final Proof proof;
+  final SharedProbes probes;
 
   /**
    * How many more commits are worth a round trip to attribute. A stored result buys a few and a hit
@@ -25,6 +26,7 @@ final class Database {
   Database(Ledger ledger, Proof proof) {
     this.ledger = ledger;
     this.proof = proof;
+    this.probes = new SharedProbes(ledger.proven);
   }
 
   void stored(boolean takesAll) {

@@ -12,9 +12,13 @@ sealed interface Entry {
   final class Result extends Basis implements Entry {
     final Rows rows;
 
+    /** Racy: any recent use will do. */
+    long usedAt;
+
     Result(Rows rows, Plan plan, long since, long provenAt, long costNanos) {
       super(plan, since, provenAt, costNanos);
       this.rows = rows;
+      this.usedAt = since;
     }
   }
 }

@@ -7,7 +7,6 @@ import dev.firn.model.Reason;
 import dev.firn.sql.Kind;
 import dev.firn.sql.Sql;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,22 +22,17 @@ public final class Forecast {
   private final Moment lastWrite = new Moment();
   private final Moment lastUnknownStatement = new Moment();
 
-  public Reason reasonFor(Request request) {
-    Execution execution = request.execution();
-    Reason refusal = request.obviousRefusal();
-    if (refusal != null) {
-      note(request.sql(), execution.startNanos);
-      return refusal;
-    }
-    int hash = execution.source.hashCode() * 31 + request.sql().key().hashCode();
-    hash = hash * 0x01000193 + Objects.hashCode(request.parameters());
+  /** For a query that nothing in its text or its call rules out. */
+  public Reason reasonFor(Execution execution, Sql sql, int parametersHash) {
+    int hash = execution.source.hashCode() * 31 + sql.key().hashCode();
+    hash = hash * 0x01000193 + parametersHash;
     long seen = queries.lastSeen(hash);
     queries.note(hash, (execution.startNanos & ~REPEATED) | (seen == Moment.NEVER ? 0 : REPEATED));
     if (seen == Moment.NEVER) {
       return Reason.NOT_CACHED;
     }
     execution.firstRepeat = (seen & REPEATED) == 0;
-    execution.invalidation = changeSince(seen, request.sql());
+    execution.invalidation = changeSince(seen, sql);
     return execution.invalidation == null ? Reason.OBSERVE_MODE : Reason.INVALIDATED;
   }
 

@@ -53,7 +53,14 @@ final class Freshness {
   /** Makes sure of a proof from after the horizon; one that another thread got will do. */
   boolean proveSince(long horizon, Session session, Wire wire, long stakeNanos)
       throws SQLException {
-    return session.database().ledger.proven.isAfter(horizon) || probe(session, wire, stakeNanos);
+    Database database = session.database();
+    if (database.ledger.proven.isAfter(horizon)) {
+      return true;
+    }
+    return database.proof.isInProcess()
+        ? probe(session, wire, stakeNanos)
+        : database.probes.proveSince(
+            horizon, database.probeNanos(), () -> probe(session, wire, stakeNanos));
   }
 
   /**

@@ -67,7 +67,7 @@ final class Lookup {
   }
 
   private @Nullable ResultSet serve() throws SQLException {
-    Entry entry = cache.store.get(key);
+    Entry entry = cache.store.get(key, execution.startNanos);
     if (entry instanceof Entry.Refused refused && execution.startNanos < refused.until()) {
       execution.reason = refused.reason();
     }
@@ -155,7 +155,8 @@ final class Lookup {
     if (other == null) {
       flight = own;
       // The flight before this one may have landed since the store was asked.
-      return cache.admission.expectsReuse(key) && cache.store.get(key) != null;
+      return cache.admission.expectsReuse(key)
+          && cache.store.get(key, execution.startNanos) != null;
     }
     return session.transaction() != Transaction.OPEN
         && cache.admission.isCostly(plan, plan.account().lastCost)

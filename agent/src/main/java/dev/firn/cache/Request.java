@@ -24,6 +24,11 @@ public record Request(
 
   /** Why it cannot be cached, whatever the database says. */
   public @Nullable Reason obviousRefusal() {
+    return obviousRefusal(sql, refusal, parameters != null);
+  }
+
+  public static @Nullable Reason obviousRefusal(
+      Sql sql, @Nullable Reason refusal, boolean knowsParameters) {
     if (sql.shape().refusal() != null) {
       return sql.shape().refusal();
     }
@@ -33,6 +38,6 @@ public record Request(
     if (sql.hint() == Sql.Hint.NO_CACHE) {
       return Reason.HINT;
     }
-    return parameters == null ? Reason.PARAMETER : null;
+    return knowsParameters ? null : Reason.PARAMETER;
   }
 }

@@ -2,8 +2,10 @@ package dev.firn.cache;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.firn.config.CacheSettings;
+import java.time.Duration;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +13,16 @@ import org.jspecify.annotations.Nullable;
 final class Store {
   private static final int SHARE_OF_ONE_ENTRY = 4;
 
+  /** Uses of one result that are closer than this count as one, which spares hot hits the books. */
+  private static final long SAME_USE = Duration.ofMillis(1).toNanos();
+
+  /**
+   * Caffeine's clock, set only where it matters, since reading the real one is a tenth of a hit.
+   */
+  private volatile long time = System.nanoTime();
+
   private final Cache<Key, Entry> entries;
+  private final Policy<Key, Entry> policy;
   private final long maxEntryBytes;
 
   Store(CacheSettings settings, Counters counters) {
@@ -19,6 +30,7 @@ final class Store {
     entries =
         Caffeine.newBuilder()
             .executor(Runnable::run)
+            .ticker(() -> time)
             .maximumWeight(settings.maxSize())
             .weigher(Store::weigh)
             .expireAfterAccess(settings.idle())
@@ -28,17 +40,25 @@ final class Store {
                     (cause == RemovalCause.SIZE ? counters.evictedForSize : counters.evictedForAge)
                         .increment())
             .build();
+    policy = entries.policy();
   }
 
   long maxEntryBytes() {
     return maxEntryBytes;
   }
 
-  @Nullable Entry get(Key key) {
-    return entries.getIfPresent(key);
+  @Nullable Entry get(Key key, long now) {
+    Entry entry = policy.getIfPresentQuietly(key);
+    if (entry instanceof Entry.Result result && now - result.usedAt >= SAME_USE) {
+      result.usedAt = now;
+      time = System.nanoTime();
+      return entries.getIfPresent(key);
+    }
+    return entry;
   }
 
   void put(Key key, Entry entry) {
+    time = System.nanoTime();
     entries.put(key, entry);
   }
 
@@ -51,6 +71,7 @@ final class Store {
   }
 
   void removeExpired() {
+    time = System.nanoTime();
     entries.cleanUp();
   }
 
@@ -59,7 +80,7 @@ final class Store {
   }
 
   long bytes() {
-    return entries.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+    return policy.eviction().orElseThrow().weightedSize().orElseThrow();
   }
 
   /** Hands over every result's plan, with the bytes that the result takes. */

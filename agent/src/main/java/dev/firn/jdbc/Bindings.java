@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The values bound to one prepared query. */
 final class Bindings {
+  /** Those of a statement that is sent as text. */
+  static final Bindings NONE = new Bindings(0, true);
+
   private static final Object UNUSABLE = new Object();
 
   /** For each parameter, the setter that was called and a snapshot of its arguments. */
@@ -41,12 +44,13 @@ final class Bindings {
       beyondSlots |= setter != null;
       return;
     }
-    slots[slot] = UNUSABLE;
-    Object arguments = together(value, second, third);
-    Object snapshot = setter == null ? null : Snapshots.of(arguments, drivers);
-    if (snapshot != null) {
-      slots[slot] = setter;
-      slots[slot + 1] = snapshot;
+    Object arguments;
+    Object snapshot = null;
+    try {
+      arguments = together(value, second, third);
+      snapshot = setter == null ? null : Snapshots.of(arguments, drivers);
+    } finally {
+      keep(slot, snapshot == null ? UNUSABLE : setter, snapshot);
     }
     boolean mutable = snapshot != null && snapshot != arguments && Snapshots.mayChange(arguments);
     if (mutable && mutables == null) {
@@ -55,6 +59,14 @@ final class Bindings {
     if (mutables != null) {
       mutables[index - 1] = mutable ? arguments : null;
     }
+  }
+
+  /** The setter rarely changes, and comparing is cheaper than the collector's write barrier. */
+  private void keep(int slot, @Nullable Object setter, @Nullable Object snapshot) {
+    if (slots[slot] != setter) {
+      slots[slot] = setter;
+    }
+    slots[slot + 1] = snapshot;
   }
 
   /** A calendar that comes with a date counts for its zone alone. */
@@ -82,16 +94,24 @@ final class Bindings {
     sawAll = false;
   }
 
-  /** Null if what the driver will send is not known exactly. */
-  @Nullable Parameters parameters(Drivers drivers) {
+  /** Whether what the driver will send is known exactly. */
+  boolean areKnown(Drivers drivers) {
     for (int slot = 0; slot < slots.length; slot += 2) {
       if (slots[slot] == UNUSABLE
           || (slots[slot] == null && !sawAll)
           || hasChanged(slot, drivers)) {
-        return null;
+        return false;
       }
     }
-    return beyondSlots ? null : new Parameters(slots.clone());
+    return !beyondSlots;
+  }
+
+  Parameters copy() {
+    return slots.length == 0 ? Parameters.NONE : new Parameters(slots.clone());
+  }
+
+  int hash() {
+    return Parameters.hashOf(slots);
   }
 
   private boolean hasChanged(int slot, Drivers drivers) {

@@ -127,6 +127,7 @@ final class Cursors {
       openCount.decrementAndGet();
       cursor.execution.rowsReturned = cursor.rows;
       history.counted(cursor.execution);
+      recorder.countedLate(cursor.execution);
       recorder.completed(cursor.execution);
     }
   }

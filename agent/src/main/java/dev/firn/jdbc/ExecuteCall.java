@@ -12,7 +12,6 @@ import dev.firn.sql.Dialect;
 import dev.firn.sql.Kind;
 import dev.firn.sql.Sql;
 import dev.firn.vendor.CachingDriver;
-import dev.firn.vendor.Parameters;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -29,7 +28,7 @@ class ExecuteCall extends Frame implements Gate {
 
   @Nullable Sql sql;
   private @Nullable Batch batch;
-  private @Nullable Parameters parameters = Parameters.NONE;
+  private @Nullable Bindings bindings = Bindings.NONE;
   private @Nullable Reason refusal;
   private @Nullable ConnectionState connection;
   @Nullable Execution execution;
@@ -68,7 +67,7 @@ class ExecuteCall extends Frame implements Gate {
     } else {
       StatementState state = hooks.registry.statement(statement);
       sql = state.sql();
-      parameters = state.parameters(hooks.drivers);
+      bindings = state.knownBindings(hooks.drivers);
     }
     boolean driverMayRefuse = text != null && statement instanceof PreparedStatement;
     if (!mayReturnRows || driverMayRefuse || keys != null || place.connection() == null) {
@@ -95,31 +94,38 @@ class ExecuteCall extends Frame implements Gate {
     hooks.recorder.started(record);
     state.lane(hooks.history, place).started(record);
 
-    boolean optedOut = refusal == null && cache != null && state.optedOut;
-    Request request =
-        new Request(
-            statement,
-            !method.equals("execute"),
-            started,
-            parameters,
-            optedOut ? Reason.SESSION_OPT_OUT : refusal,
-            record);
     Turn taken = takeTurn(state);
     if (taken == null) {
-      observe(request);
-    } else if (batch != null) {
-      record.reason = Objects.requireNonNull(request.obviousRefusal());
-      taken.beforeBatch(statement, batch.shapes(), record);
+      record.reason = observe(started, record);
     } else {
-      taken.beforeStatement(request, this);
-      if (sentAsText && JdbcHooks.isCacheSwitch(started.kind())) {
-        replacementSql = ((CachingDriver) place.driver()).noOp();
-      }
-    }
-    if (taken != null && taken.answer() != null) {
-      answer = request.returnsResult() ? taken.answer() : (Object) true;
+      offerToCache(taken, request(started, record, state), sentAsText);
     }
     skipsDriver = answer != null || outcome(null) != null;
+  }
+
+  private Request request(Sql started, Execution record, ConnectionState state) {
+    return new Request(
+        statement,
+        !method.equals("execute"),
+        started,
+        bindings == null ? null : bindings.copy(),
+        refusal == null && state.optedOut ? Reason.SESSION_OPT_OUT : refusal,
+        record);
+  }
+
+  private void offerToCache(Turn taken, Request request, boolean sentAsText) {
+    if (batch != null) {
+      request.execution().reason = Objects.requireNonNull(request.obviousRefusal());
+      taken.beforeBatch(statement, batch.shapes(), request.execution());
+      return;
+    }
+    taken.beforeStatement(request, this);
+    if (sentAsText && JdbcHooks.isCacheSwitch(request.sql().kind())) {
+      replacementSql = ((CachingDriver) place.driver()).noOp();
+    }
+    if (taken.answer() != null) {
+      answer = request.returnsResult() ? taken.answer() : (Object) true;
+    }
   }
 
   @Override
@@ -127,17 +133,19 @@ class ExecuteCall extends Frame implements Gate {
     return true;
   }
 
-  private void observe(Request request) {
-    Execution record = request.execution();
+  private Reason observe(Sql started, Execution record) {
+    Reason obvious = Request.obviousRefusal(started, refusal, bindings != null);
     if (cache != null) {
-      record.reason =
-          Objects.requireNonNullElse(request.obviousRefusal(), Reason.UNSUPPORTED_DRIVER);
-      return;
+      return Objects.requireNonNullElse(obvious, Reason.UNSUPPORTED_DRIVER);
     }
-    record.reason = hooks.forecast.reasonFor(request);
+    if (obvious == null) {
+      return hooks.forecast.reasonFor(record, started, Objects.requireNonNull(bindings).hash());
+    }
+    hooks.forecast.note(started, start);
     if (batch != null) {
       batch.shapes().forEach(each -> hooks.forecast.note(each, start));
     }
+    return obvious;
   }
 
   @Override

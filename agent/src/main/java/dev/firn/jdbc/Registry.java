@@ -9,15 +9,13 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the state of a connection or statement, and adopts one that is older than Firn. */
 final class Registry {
-  private final WeakConcurrentMap<Object, ConnectionState> connections = weakMap();
-  private final WeakConcurrentMap<Object, StatementState> statements = weakMap();
+  private final WeakStates<ConnectionState> connections = new WeakStates<>();
+  private final WeakStates<StatementState> statements = new WeakStates<>();
   private final Drivers drivers;
 
   Registry(Drivers drivers) {
@@ -30,12 +28,17 @@ final class Registry {
   }
 
   ConnectionState connection(Object session) {
-    ConnectionState known = connections.getIfPresent(session);
-    if (known != null) {
-      return known;
+    ConnectionState known = connections.get(session);
+    return known == null ? adopt(session) : known;
+  }
+
+  private synchronized ConnectionState adopt(Object session) {
+    ConnectionState state = connections.get(session);
+    if (state == null) {
+      state = new ConnectionState();
+      connections.put(session, state);
     }
-    ConnectionState fresh = new ConnectionState();
-    return Objects.requireNonNullElse(connections.putIfAbsent(session, fresh), fresh);
+    return state;
   }
 
   void disturb(Object session) {
@@ -43,17 +46,12 @@ final class Registry {
   }
 
   void disturbAll() {
-    eachConnection(ConnectionState::disturb);
+    connections.forEach(ConnectionState::disturb);
   }
 
   /** Lets go of a cache that is no longer in force. */
   void forgetSessions() {
-    eachConnection(ConnectionState::forgetSession);
-  }
-
-  /** The map's own {@code forEach} resolves to a hidden method of its superclass. */
-  private void eachConnection(Consumer<ConnectionState> action) {
-    connections.iterator().forEachRemaining(entry -> action.accept(entry.getValue()));
+    connections.forEach(ConnectionState::forgetSession);
   }
 
   /** Overloads call each other; the outermost is the last to report, and has the last word. */
@@ -62,12 +60,12 @@ final class Registry {
   }
 
   boolean isJustPrepared(Object statement, String text) {
-    StatementState state = statements.getIfPresent(statement);
+    StatementState state = statements.get(statement);
     return state != null && state.isUntouched() && state.sql().text().equals(text);
   }
 
   StatementState statement(Statement statement) throws SQLException {
-    StatementState state = statements.getIfPresent(statement);
+    StatementState state = statements.get(statement);
     if (state == null) {
       Dialect dialect = dialectOf(statement);
       String text = drivers.of(statement).sqlOf(statement);
@@ -79,7 +77,7 @@ final class Registry {
   }
 
   @Nullable Bindings bindings(Object target) {
-    StatementState state = statements.getIfPresent(target);
+    StatementState state = statements.get(target);
     try {
       if (state == null && target instanceof Statement statement) {
         state = statement(statement);
@@ -100,7 +98,7 @@ final class Registry {
   }
 
   void batchCleared(Object statement) {
-    StatementState state = statements.getIfPresent(statement);
+    StatementState state = statements.get(statement);
     if (state != null) {
       state.takeBatch();
     }
@@ -116,8 +114,8 @@ final class Registry {
   }
 
   void expunge() {
-    connections.expungeStaleEntries();
-    statements.expungeStaleEntries();
+    connections.expunge();
+    statements.expunge();
   }
 
   private Dialect dialectOf(Statement statement) throws SQLException {

@@ -2,7 +2,6 @@ package dev.firn.jdbc;
 
 import dev.firn.sql.Kind;
 import dev.firn.sql.Sql;
-import dev.firn.vendor.Parameters;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a prepared statement, or of a plain one that has a batch. */
@@ -35,8 +34,9 @@ final class StatementState {
     return bindings;
   }
 
-  @Nullable Parameters parameters(Drivers drivers) {
-    return bindings == null ? null : bindings.parameters(drivers);
+  /** Null unless what the driver will send is known exactly. */
+  @Nullable Bindings knownBindings(Drivers drivers) {
+    return bindings != null && bindings.areKnown(drivers) ? bindings : null;
   }
 
   Batch batch() {

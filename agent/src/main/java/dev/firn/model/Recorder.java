@@ -11,6 +11,11 @@ public interface Recorder {
   void returned(Execution execution);
 
   /**
+   * The rows that were unknown as the call returned have been counted. {@link #completed} follows.
+   */
+  default void countedLate(Execution execution) {}
+
+  /**
    * When the rows are counted: at once, or for a traced cursor when it ends, on any thread. The
    * record no longer changes.
    */

@@ -78,9 +78,13 @@ public final class Telemetry implements Recorder, AutoCloseable {
   }
 
   @Override
+  public void countedLate(Execution execution) {
+    metrics.countRows(execution);
+  }
+
+  @Override
   public void completed(Execution execution) {
     tracing.completed(execution);
-    metrics.countRows(execution);
   }
 
   @Override

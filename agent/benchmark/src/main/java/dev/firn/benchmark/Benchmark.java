@@ -6,10 +6,12 @@ import dev.firn.benchmark.parts.Attach;
 import dev.firn.benchmark.parts.Busy;
 import dev.firn.benchmark.parts.Footprint;
 import dev.firn.benchmark.parts.Hit;
+import dev.firn.benchmark.parts.Interfaces;
 import dev.firn.benchmark.parts.NeverRepeats;
 import dev.firn.benchmark.parts.Observe;
 import dev.firn.benchmark.parts.Shop;
 import dev.firn.benchmark.parts.Strict;
+import dev.firn.benchmark.parts.Threads;
 import dev.firn.benchmark.race.Plan;
 import dev.firn.it.harness.NotInstalledException;
 import java.util.LinkedHashMap;
@@ -38,8 +40,7 @@ public final class Benchmark implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "PART",
-      description =
-          "observe, footprint, hit, strict, never-repeats, busy, shop or attach (default: all)")
+      description = "One of the parts that docs/performance.md lists (default: all).")
   List<String> chosen = List.of();
 
   @Option(names = "--quick", description = "A smoke run, too short for its figures to count.")
@@ -64,11 +65,14 @@ public final class Benchmark implements Callable<Integer> {
 
   private Benchmark() {
     parts.put("observe", Observe::measure);
+    parts.put("unsampled", Observe::measureUnsampled);
     parts.put("footprint", Footprint::measure);
     parts.put("hit", Hit::measure);
     parts.put("strict", Strict::measure);
+    parts.put("threads", Threads::measure);
     parts.put("never-repeats", NeverRepeats::measure);
     parts.put("busy", Busy::measure);
+    parts.put("interfaces", Interfaces::measure);
     parts.put("shop", Shop::measure);
     parts.put("attach", Attach::measure);
   }

@@ -75,9 +75,7 @@ public final class Metrics extends Collector {
   }
 
   public void countRows(Execution execution) {
-    if (execution.rowsReturned > 0) {
-      seriesOf(execution.source).countRows(execution.rowsReturned);
-    }
+    seriesOf(execution.source).countRows(execution);
   }
 
   /** Links an execution, and its histogram buckets, to its span. */

@@ -69,6 +69,7 @@ final class SourceSeries {
   void count(Execution execution) {
     executions.increment(index(execution.tier, execution.reason));
     latencies(execution.tier).observe(execution.durationNanos);
+    countRows(execution);
     if (execution.savedNanos > 0) {
       savedNanos.add(execution.savedNanos);
     }
@@ -88,8 +89,10 @@ final class SourceSeries {
     }
   }
 
-  void countRows(long returned) {
-    rowsReturned.add(returned);
+  void countRows(Execution execution) {
+    if (execution.rowsReturned > 0) {
+      rowsReturned.add(execution.rowsReturned);
+    }
   }
 
   Totals totals() {

@@ -27,31 +27,21 @@ import java.util.stream.DoubleStream;
  * where a round trip cannot drown a microsecond. A second JVM with no agent gives the noise.
  */
 public final class Observe {
-  private static final Target HALF = Target.atMost(0.5);
   private static final Target NO_FEWER = Target.atLeast(1);
 
-  private final Table time =
-      new Table(
-          "observe: microseconds added on the calling thread",
-          "Case",
-          "No agent",
-          "Noise",
-          "OpenTelemetry",
-          "Firn",
-          "Ratio",
-          "Target",
-          "Result");
-  private final Table bytes =
-      new Table(
-          "observe: bytes added on the calling thread",
-          "Case",
-          "OpenTelemetry",
-          "Firn",
-          "Ratio",
-          "Target",
-          "Result",
-          "OpenTelemetry, all threads",
-          "Firn, all threads");
+  /** Whether spans are sampled, and the targets that go with that. */
+  private record Sampling(String part, String sampler, Target time, Target bytes) {}
+
+  private static final Sampling ALL =
+      new Sampling("observe", "always_on", Target.atMost(0.5), Target.atMost(0.5));
+
+  /** A sampler that has to decide, as in production, and all but never says yes. */
+  private static final Sampling NEXT_TO_NONE =
+      new Sampling(
+          "unsampled", "parentbased_traceidratio", Target.atMost(0.25), Target.atMost(0.1));
+
+  private final Table time;
+  private final Table bytes;
   private final Table spans =
       new Table(
           "observe: spans delivered",
@@ -63,6 +53,7 @@ public final class Observe {
           "Target",
           "Result");
 
+  private final Sampling sampling;
   private final Plan plan;
   private final Database database = Vendor.H2.newDatabase();
   private final SpanSink peerSink;
@@ -72,18 +63,53 @@ public final class Observe {
   private final Jvm peerJvm;
   private final Jvm firnJvm;
 
-  private Observe(Plan plan) throws Exception {
+  private Observe(Plan plan, Sampling sampling) throws Exception {
     this.plan = plan;
+    this.sampling = sampling;
+    time =
+        new Table(
+            sampling.part + ": microseconds added on the calling thread",
+            "Case",
+            "No agent",
+            "Noise",
+            "OpenTelemetry",
+            "Firn",
+            "Ratio",
+            "Target",
+            "Result");
+    bytes =
+        new Table(
+            sampling.part + ": bytes added on the calling thread",
+            "Case",
+            "OpenTelemetry",
+            "Firn",
+            "Ratio",
+            "Target",
+            "Result",
+            "OpenTelemetry, all threads",
+            "Firn, all threads");
     peerSink = plan.own(new SpanSink());
     firnSink = plan.own(new SpanSink());
     plainJvm = start(plan, plan.noAgent(), database);
     controlJvm = start(plan, plan.noAgent(), database);
-    peerJvm = start(plan, peerSink.collectFrom(plan.openTelemetry()), database);
-    firnJvm = start(plan, firnSink.collectFrom(plan.firn("firn.mode=observe")), database);
+    peerJvm = start(plan, sampled(peerSink.collectFrom(plan.openTelemetry())), database);
+    firnJvm = start(plan, sampled(firnSink.collectFrom(plan.firn("firn.mode=observe"))), database);
+  }
+
+  private Launch sampled(Launch launch) {
+    return launch.settings(
+        "otel.traces.sampler=" + sampling.sampler, "otel.traces.sampler.arg=0.000001");
   }
 
   public static void measure(Plan plan) throws Exception {
-    Observe part = new Observe(plan);
+    measure(new Observe(plan, ALL));
+  }
+
+  public static void measureUnsampled(Plan plan) throws Exception {
+    measure(new Observe(plan, NEXT_TO_NONE));
+  }
+
+  private static void measure(Observe part) throws Exception {
     part.race(Style.REUSED, Query.items(1, 1));
     part.race(Style.REUSED, Query.items(100, 1));
     part.race(Style.REUSED, Query.items(10_000, 1));
@@ -123,7 +149,13 @@ public final class Observe {
 
     addTime(name, scores);
     addBytes(name, scores);
-    double executions = scores.turns.sum(firn, Window::calls);
+    if (sampling.equals(ALL)) {
+      addSpans(name, scores, peerSpans, firnSpans);
+    }
+  }
+
+  private void addSpans(String name, Scores scores, long peerSpans, long firnSpans) {
+    double executions = scores.turns.sum(scores.firn, Window::calls);
     double ratio = (double) firnSpans / peerSpans;
     spans.row(
         name,
@@ -139,9 +171,9 @@ public final class Observe {
     double peer = scores.added(scores.peer, Window::micros);
     double firn = scores.added(scores.firn, Window::micros);
     double noise = scores.noise(Window::micros);
-    boolean clear = Math.abs(Math.max(0, firn) - HALF.bound() * Math.max(0, peer)) > noise;
+    boolean clear = Math.abs(Math.max(0, firn) - sampling.time.bound() * Math.max(0, peer)) > noise;
     double ratio = peer > noise ? firn / peer : Double.NaN;
-    String verdict = firn <= HALF.bound() * peer ? "met" : "missed";
+    String verdict = firn <= sampling.time.bound() * peer ? "met" : "missed";
     time.row(
         name,
         scores.baseline(Window::micros),
@@ -149,7 +181,7 @@ public final class Observe {
         peer,
         firn,
         ratio,
-        HALF,
+        sampling.time,
         clear ? verdict : "within noise");
   }
 
@@ -162,8 +194,8 @@ public final class Observe {
         Math.round(peer),
         Math.round(firn),
         ratio,
-        HALF,
-        HALF.verdict(ratio),
+        sampling.bytes,
+        sampling.bytes.verdict(ratio),
         Math.round(scores.added(scores.peer, Window::bytesInAllThreads)),
         Math.round(scores.added(scores.firn, Window::bytesInAllThreads)));
   }

@@ -59,10 +59,10 @@ public final class Strict {
   public static void measure(Plan plan) throws Exception {
     Strict part = new Strict(plan);
     for (Style style : Style.values()) {
-      part.read(style, Query.items(1, Hit.RANGES), true);
+      part.read(style, Query.items(1, Query.RANGES), true);
     }
-    part.read(Style.REUSED, Query.items(100, Hit.RANGES), true);
-    part.read(Style.REUSED, Query.items(10_000, Hit.RANGES), false);
+    part.read(Style.REUSED, Query.items(100, Query.RANGES), true);
+    part.read(Style.REUSED, Query.items(10_000, Query.RANGES), false);
     part.report();
     part.reads.print();
     part.report.print();

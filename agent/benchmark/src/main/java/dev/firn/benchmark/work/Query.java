@@ -21,8 +21,11 @@ public record Query(String name, String text, Parameters parameters, Row row)
     void read(ResultSet row, Sink sink) throws SQLException;
   }
 
+  /** How many different results a case of hits goes round. */
+  public static final int RANGES = 8;
+
   private static final AtomicInteger FRESH_QUERIES = new AtomicInteger();
-  private static final String ITEM = "select id, name, price, added, stock from ";
+  static final String ITEM = "select id, name, price, added, stock from ";
 
   /** Consecutive items. The calls go round this many different ranges. */
   public static Query items(int rows, int ranges) {

@@ -4,6 +4,8 @@ import dev.firn.it.harness.Database;
 import dev.firn.it.harness.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The data that the workloads run on. */
 public final class Tables {
@@ -13,6 +15,11 @@ public final class Tables {
 
   private static final int SALES = 2_000_000;
   private static final double REPORT_NANOS = 250e6;
+
+  private static final String ITEM_TABLE =
+      """
+      create table %s (id bigint primary key, name varchar(40) not null,
+        price numeric(10, 2) not null, added timestamp not null, stock int not null)""";
 
   private Tables() {}
 
@@ -26,6 +33,20 @@ public final class Tables {
           "create table counter (id bigint primary key, total bigint not null)",
           "insert into counter select n, 0 from " + series(COUNTERS),
           database.vendor().isH2() ? "analyze" : "vacuum analyze item, few_items, counter");
+    }
+    return database;
+  }
+
+  /** Creates a {@code few_items} alone, in SQL that every database takes. */
+  public static Database fillWithFewItems(Database database) throws SQLException {
+    String rows =
+        IntStream.rangeClosed(1, FEW_ITEMS)
+            .mapToObj(
+                "(%1$d, 'Item number %1$d', %1$d.25, '2024-01-01 00:00:00.000', %1$d)"::formatted)
+            .collect(Collectors.joining(", "));
+    try (Connection connection = database.open()) {
+      Sql.run(
+          connection, ITEM_TABLE.formatted("few_items"), "insert into few_items values " + rows);
     }
     return database;
   }
@@ -62,10 +83,7 @@ public final class Tables {
       throws SQLException {
     Sql.run(
         connection,
-        """
-        create table %s (id bigint primary key, name varchar(40) not null,
-          price numeric(10, 2) not null, added timestamp not null, stock int not null)"""
-            .formatted(table),
+        ITEM_TABLE.formatted(table),
         """
         insert into %s select n, 'Item number ' || n, mod(n * 37, 9973) / 100.0,
           timestamp '2024-01-01 00:00:00' + n * interval '61' second, mod(n, 1000) from %s"""

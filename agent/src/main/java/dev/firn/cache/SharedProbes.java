@@ -1,0 +1,81 @@
+package dev.firn.cache;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a crowd of queries on one database share probes. A few probes go out at once. Beyond those,
+ * queries gather behind a leader, whose probe is sent after they all began and so counts for all.
+ * Every wait is short, and whoever is left without a proof sends a probe of its own.
+ */
+final class SharedProbes {
+  private static final int AT_ONCE = 4;
+  private static final long PATIENCE = Duration.ofMillis(20).toNanos();
+
+  /** So that connections that hang in a probe cost the others little. */
+  private static final int LEADER_WAITS_IN_PROBES = 4;
+
+  interface Probe {
+    boolean send() throws SQLException;
+  }
+
+  private final Semaphore places = new Semaphore(AT_ONCE);
+  private final AtomicReference<@Nullable CountDownLatch> gathering = new AtomicReference<>();
+  private final Moment proven;
+
+  SharedProbes(Moment proven) {
+    this.proven = proven;
+  }
+
+  /** Whether there is a proof from after the horizon, by this thread's probe or by another's. */
+  boolean proveSince(long horizon, long probeNanos, Probe own) throws SQLException {
+    if (gathering.get() == null && places.tryAcquire()) {
+      return sendFromPlace(own);
+    }
+    CountDownLatch answered = new CountDownLatch(1);
+    CountDownLatch leaders = gathering.compareAndExchange(null, answered);
+    if (leaders == null) {
+      return lead(answered, Math.min(LEADER_WAITS_IN_PROBES * probeNanos, PATIENCE), own);
+    }
+    try {
+      var unused = leaders.await(PATIENCE, NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return proven.isAfter(horizon) || own.send();
+  }
+
+  private boolean lead(CountDownLatch answered, long patience, Probe own) throws SQLException {
+    try {
+      return awaitPlace(patience) ? sendFromPlace(own) : own.send();
+    } finally {
+      answered.countDown();
+    }
+  }
+
+  /** Ends the gathering: a query that begins from now on may be later than the probe. */
+  private boolean awaitPlace(long patience) {
+    try {
+      return places.tryAcquire(patience, NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } finally {
+      gathering.set(null);
+    }
+  }
+
+  private boolean sendFromPlace(Probe own) throws SQLException {
+    try {
+      return own.send();
+    } finally {
+      places.release();
+    }
+  }
+}
