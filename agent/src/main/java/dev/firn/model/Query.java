@@ -10,5 +10,16 @@ import org.jspecify.annotations.Nullable;
  * @param text the masked SQL, cut to a bounded length
  * @param operation the leading keyword in upper case, from a closed list
  * @param table the first table that the statement names
+ * @param procedure the stored procedure that it calls
  */
-public record Query(String id, String text, @Nullable String operation, @Nullable String table) {}
+public record Query(
+    String id,
+    String text,
+    @Nullable String operation,
+    @Nullable String table,
+    @Nullable String procedure) {
+
+  public Query(String id, String text, @Nullable String operation, @Nullable String table) {
+    this(id, text, operation, table, null);
+  }
+}

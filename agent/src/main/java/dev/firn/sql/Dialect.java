@@ -36,6 +36,13 @@ public final class Dialect {
     /** Nobody knows whether three quotes begin a string in which a single one is plain text. */
     UNSURE_TRIPLE_QUOTES,
     SLASH_COMMENTS,
+    /**
+     * Nobody knows whether comments nest, end at a carriage return or begin with {@code //}, so the
+     * reading ends where that matters.
+     */
+    UNSURE_COMMENTS,
+    /** {@code $5} and {@code £5} may be amounts of money. */
+    MONEY,
     /** {@code 1--1} is arithmetic: the dashes of a comment need a space after them. */
     SPACED_DASH_COMMENTS,
     /** A carriage return does not end a line comment. */
@@ -60,12 +67,13 @@ public final class Dialect {
           Set.of(
               Feature.UNSURE_BACKSLASH,
               Feature.UNSURE_BRACKETS,
+              Feature.UNSURE_COMMENTS,
               Feature.UNSURE_HASH,
               Feature.UNSURE_TRIPLE_QUOTES,
               Feature.DOLLAR_QUOTES,
               Feature.Q_QUOTES,
               Feature.DOUBLE_QUOTED_STRINGS,
-              Feature.NESTED_COMMENTS,
+              Feature.MONEY,
               Feature.SLASH_COMMENTS),
           words("nextval currval"),
           words("now rand random uuid newid getdate sys_guid"),

@@ -57,13 +57,20 @@ public enum Kind {
     };
   }
 
-  /** The first word, behind any opening brackets. */
   static String verbOf(Tokens tokens) {
+    return tokens.at(indexOfVerb(tokens)).keyword();
+  }
+
+  /** The first word, behind any opening brackets and the result of {@code {? = call f()}}. */
+  static int indexOfVerb(Tokens tokens) {
+    if (tokens.at(0).is("{") && tokens.at(2).is("=") && tokens.at(3).is("call")) {
+      return 3;
+    }
     int first = 0;
     while (tokens.at(first).is("(") || tokens.at(first).is("{")) {
       first++;
     }
-    return tokens.at(first).keyword();
+    return first;
   }
 
   /** Whether the word at an index begins DML, and is no function or locking clause. */

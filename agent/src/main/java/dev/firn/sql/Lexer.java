@@ -79,7 +79,8 @@ final class Lexer {
     if (peek() != '\'') {
       return TokenType.WORD;
     }
-    if (last == 'q' && dialect.has(Feature.Q_QUOTES) && end + 1 < text.length()) {
+    boolean prefix = alone || Character.toLowerCase(text.charAt(start)) == 'n';
+    if (last == 'q' && prefix && dialect.has(Feature.Q_QUOTES) && end + 1 < text.length()) {
       char open = text.charAt(end + 1);
       int bracket = "[({<".indexOf(open);
       end += 2;
@@ -159,13 +160,20 @@ final class Lexer {
       return until("]", TokenType.QUOTED_NAME);
     }
     if (dialect.has(Feature.UNSURE_BRACKETS)) {
-      for (int i = end; i < text.length() && "[]".indexOf(text.charAt(i)) < 0; i++) {
-        if ("'\"`$/".indexOf(text.charAt(i)) >= 0 || text.startsWith("--", i)) {
+      for (int i = end; i < text.length() && text.charAt(i) != '['; i++) {
+        if (text.charAt(i) == ']' && !text.startsWith("]", ++i)) {
+          break; // Doubled, it is part of the name.
+        }
+        if (mayOpenQuoteOrComment(i)) {
           return unreadable();
         }
       }
     }
     return TokenType.SYMBOL;
+  }
+
+  private boolean mayOpenQuoteOrComment(int index) {
+    return "'\"`$/".indexOf(text.charAt(index)) >= 0 || text.startsWith("--", index);
   }
 
   private TokenType dollar() {
@@ -213,7 +221,18 @@ final class Lexer {
       boolean runs = peek() == '!' || text.startsWith("M!", end);
       return runs && dialect.has(Feature.EXECUTABLE_COMMENTS) ? unreadable() : blockComment();
     }
-    return peek() == '/' && dialect.has(Feature.SLASH_COMMENTS) ? lineComment() : TokenType.SYMBOL;
+    return dialect.has(Feature.SLASH_COMMENTS) && skip('/') ? slashComment() : TokenType.SYMBOL;
+  }
+
+  /** Where {@code //} divides, a quote on its line may run on into the next. */
+  private TokenType slashComment() {
+    TokenType type = lineComment();
+    for (int i = start + 2; i < end && dialect.has(Feature.UNSURE_COMMENTS); i++) {
+      if (mayOpenQuoteOrComment(i)) {
+        return unreadable();
+      }
+    }
+    return type;
   }
 
   private TokenType lineComment() {
@@ -221,7 +240,8 @@ final class Lexer {
     while (hasNext() && peek() != '\n' && !(returnEnds && peek() == '\r')) {
       end++;
     }
-    return TokenType.COMMENT;
+    boolean mayGoOn = peek() == '\r' && !text.startsWith("\r\n", end);
+    return mayGoOn && dialect.has(Feature.UNSURE_COMMENTS) ? unreadable() : TokenType.COMMENT;
   }
 
   private TokenType blockComment() {
@@ -230,6 +250,9 @@ final class Lexer {
       char next = text.charAt(end++);
       if (next == '*' && skip('/') && --depth == 0) {
         return TokenType.COMMENT;
+      }
+      if (next == '/' && peek() == '*' && dialect.has(Feature.UNSURE_COMMENTS)) {
+        break;
       }
       if (next == '/' && dialect.has(Feature.NESTED_COMMENTS) && skip('*')) {
         depth++;

@@ -3,6 +3,8 @@ package dev.firn.sql;
 import static dev.firn.sql.Dialect.words;
 
 import dev.firn.model.Query;
+import dev.firn.sql.Dialect.Feature;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
@@ -22,13 +24,14 @@ final class Masker {
           create alter drop truncate grant revoke begin start commit end rollback savepoint release
           set reset use show describe explain analyze vacuum copy lock unlock refresh pragma xa
           """);
-  private static final Set<String> BEFORE_TABLE = words("from join into update table");
+  private static final Set<String> SETTERS = words("set alter");
 
   /** Outside DML, what follows these words is a secret even without quotes. */
   private static final Set<String> BEFORE_SECRET =
       words("password identified secret credentials encryption connect pragma cipher");
 
   private final Tokens tokens;
+  private final BitSet targets;
   private final boolean plain;
   private final StringBuilder text = new StringBuilder();
   private long hash = FNV_BASIS;
@@ -36,6 +39,7 @@ final class Masker {
 
   private Masker(Tokens tokens, Kind kind) {
     this.tokens = tokens;
+    this.targets = Targets.in(tokens);
     this.plain = kind == Kind.SELECT || kind == Kind.WRITE;
   }
 
@@ -44,6 +48,7 @@ final class Masker {
   }
 
   private Query query() {
+    boolean maySet = false;
     boolean inSet = false;
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.at(i);
@@ -51,16 +56,20 @@ final class Masker {
         break;
       }
       append(token.spaced(), isLiteral(i) ? MASK : token.text());
-      if (mayEndTooEarly(i)) {
+      if (mayEndTooEarly(i) || mayBeginComment(i)) {
         break;
       }
-      inSet = beginsStatement(i) ? token.is("set") : inSet;
+      if (beginsStatement(i)) {
+        maySet = SETTERS.contains(token.keyword());
+        inSet = false;
+      }
+      inSet |= maySet && token.is("set");
       boolean beforeValue = inSet && (token.is("=") || token.is("to"));
       if (!plain && (beforeValue || isBeforeSecret(token)) && i + 1 < tokens.size()) {
         append(true, MASK);
         break;
       }
-      if (table == null && BEFORE_TABLE.contains(token.keyword())) {
+      if (table == null && targets.get(i + 1)) {
         table = nameAt(i + 1);
       }
       if (token.is("in") && tokens.at(i + 1).is("(")) {
@@ -69,7 +78,14 @@ final class Masker {
     }
     String verb = Kind.verbOf(tokens);
     String operation = OPERATIONS.contains(verb) ? verb.toUpperCase(Locale.ROOT) : null;
-    return new Query(HexFormat.of().toHexDigits(hash), text.toString(), operation, table);
+    String id = HexFormat.of().toHexDigits(hash);
+    return new Query(id, text.toString(), operation, table, procedure());
+  }
+
+  /** {@code EXECUTE} is left out: most databases use it for a prepared statement or a text. */
+  private @Nullable String procedure() {
+    int verb = Kind.indexOfVerb(tokens);
+    return tokens.at(verb).is("call") ? nameAt(verb + 1) : null;
   }
 
   /** After a quote that the application failed to escape, the rest of a value looks like SQL. */
@@ -77,6 +93,13 @@ final class Masker {
     Token next = tokens.at(index + 1);
     return tokens.at(index).type() == TokenType.STRING
         && (!tokens.isReadable() || (next.type() == TokenType.WORD && !next.spaced()));
+  }
+
+  /** The lexer lets {@code #} pass after any {@code FROM}, also where no table can stand. */
+  private boolean mayBeginComment(int index) {
+    return tokens.at(index).is("#")
+        && tokens.dialect().has(Feature.UNSURE_HASH)
+        && !targets.get(tokens.at(index - 1).is("#") ? index - 1 : index);
   }
 
   private boolean beginsStatement(int index) {
@@ -95,17 +118,16 @@ final class Masker {
       case NAME_OR_STRING ->
           !before.is(".")
               && !tokens.at(index + 1).is(".")
-              && !(plain && (before.is("as") || isTablePosition(index)));
-      case WORD -> (token.is("true") || token.is("false")) && !before.is("is");
+              && !(plain && (before.is("as") || targets.get(index)));
+      case WORD -> ((token.is("true") || token.is("false")) && !before.is("is")) || isMoney(token);
+      case PARAMETER -> isMoney(token);
       default -> false;
     };
   }
 
-  /** {@code FROM} also comes before a value, in {@code TRIM} and in {@code IS DISTINCT FROM}. */
-  private boolean isTablePosition(int index) {
-    return BEFORE_TABLE.contains(tokens.at(index - 1).keyword())
-        && !tokens.at(index - 2).is("distinct")
-        && !tokens.at(index + 1).is(")");
+  private boolean isMoney(Token token) {
+    return tokens.dialect().has(Feature.MONEY)
+        && Character.getType(token.text().charAt(0)) == Character.CURRENCY_SYMBOL;
   }
 
   private @Nullable String nameAt(int index) {

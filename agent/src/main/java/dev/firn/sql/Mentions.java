@@ -3,6 +3,7 @@ package dev.firn.sql;
 import static dev.firn.sql.Dialect.words;
 
 import dev.firn.sql.Dialect.Feature;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -29,6 +30,7 @@ public record Mentions(
     boolean locks,
     boolean looksVolatile) {
 
+  private static final int FEW = 256;
   private static final Set<String> UPDATING = words("update merge replace");
   private static final Set<String> DELETING = words("delete merge replace");
   private static final Set<String> LOCK_STRENGTHS = words("update share key no");
@@ -79,10 +81,10 @@ public record Mentions(
               || (token.is("@") && dialect.has(Feature.VARIABLES));
     }
     return new Mentions(
-        Set.copyOf(names),
-        Set.copyOf(unqualified),
-        Set.copyOf(calls),
-        Set.copyOf(targets),
+        frozen(names),
+        frozen(unqualified),
+        frozen(calls),
+        frozen(targets),
         updates,
         deletes,
         locks,
@@ -92,6 +94,11 @@ public record Mentions(
   /** The same for the query of a view that is written to. */
   public Mentions allWritten() {
     return new Mentions(names, unqualified, calls, names, true, true, locks, looksVolatile);
+  }
+
+  /** {@link Set#copyOf} is compact, but takes quadratic time over names with close hash codes. */
+  private static Set<String> frozen(Set<String> names) {
+    return names.size() <= FEW ? Set.copyOf(names) : Collections.unmodifiableSet(names);
   }
 
   /** The word that ends the targets is one of them, since a table may be called {@code set}. */

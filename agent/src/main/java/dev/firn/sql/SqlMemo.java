@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.sql.Dialect.Feature;
 import dev.firn.sql.Sql.Hint;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,12 +21,13 @@ final class SqlMemo {
   private static final int TEXT_CHARACTERS = 1_000_000;
   private static final int SHAPE_CHARACTERS = 1_000_000;
   private static final int CHARACTERS_PER_ENTRY = 150;
+  private static final int CHARACTERS_PER_NAME = 20;
   private static final Pattern HINT =
       Pattern.compile("firn\\s*:\\s*(no[-_]?)?cache", Pattern.CASE_INSENSITIVE);
 
   private final Dialect dialect;
-  private final Cache<String, Sql> texts = boundedBy(TEXT_CHARACTERS);
-  private final Cache<String, Shape> shapes = boundedBy(SHAPE_CHARACTERS);
+  private final Cache<String, Sql> texts = boundedBy(TEXT_CHARACTERS, Sql::shape);
+  private final Cache<String, Shape> shapes = boundedBy(SHAPE_CHARACTERS, shape -> shape);
 
   SqlMemo(Dialect dialect) {
     this.dialect = dialect;
@@ -128,11 +130,17 @@ final class SqlMemo {
     return even.toString();
   }
 
-  private static <V> Cache<String, V> boundedBy(int characters) {
+  private static <V> Cache<String, V> boundedBy(int characters, Function<V, Shape> shapeOf) {
     return Caffeine.newBuilder()
         .executor(Runnable::run)
         .maximumWeight(characters)
-        .<String, V>weigher((text, value) -> text.length() + CHARACTERS_PER_ENTRY)
+        .<String, V>weigher((text, value) -> weigh(text, shapeOf.apply(value)))
         .build();
+  }
+
+  /** A list of short names takes far more memory than its text. */
+  private static int weigh(String text, Shape shape) {
+    int names = shape.mentions().names().size();
+    return Math.max(text.length() + CHARACTERS_PER_ENTRY, names * CHARACTERS_PER_NAME);
   }
 }

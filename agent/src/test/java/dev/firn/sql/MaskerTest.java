@@ -46,6 +46,23 @@ class MaskerTest {
     assertThat(mask("create user a identified by hunter").text()).doesNotContain("hunter");
     assertThat(mask("alter role a password hunter").text()).doesNotContain("hunter");
     assertThat(mask("set app.token to hunter").text()).doesNotContain("hunter");
+    assertThat(mask("alter role a set app.token = hunter").text()).doesNotContain("hunter");
+  }
+
+  @Example
+  void tellsATableFromAValueThatFollowsFrom() {
+    String text = "select trim(both from \"x\" || a), a is distinct from b from \"t\"";
+    Query query = Dialect.GENERIC.read(text).shape().query();
+    assertThat(query.text()).isEqualTo(text.replace("\"x\"", "?"));
+    assertThat(query.table()).isEqualTo("t");
+  }
+
+  @Example
+  void namesTheProcedureThatIsCalled() {
+    for (String text : List.of("call app.bump(1)", "{call bump}", "{? = call bump(?)}")) {
+      assertThat(mask(text).operation()).isEqualTo("CALL");
+      assertThat(mask(text).procedure()).isEqualTo("bump");
+    }
   }
 
   @Example
