@@ -1,9 +1,11 @@
 package dev.firn.jdbc;
 
+import dev.firn.model.Query;
 import dev.firn.sql.Dialect;
 import dev.firn.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** The statements added to a batch, kept as one example of each shape. */
 final class Batch {
@@ -43,6 +45,18 @@ final class Batch {
 
   Sql first(Dialect dialect) {
     return shapes.isEmpty() ? dialect.read("") : shapes.get(0);
+  }
+
+  boolean isMixed() {
+    for (int i = 1; i < shapes.size(); i++) {
+      Query first = shapes.get(0).shape().query();
+      Query other = shapes.get(i).shape().query();
+      if (!Objects.equals(first.operation(), other.operation())
+          || !Objects.equals(first.target(), other.target())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether the driver ran nothing but these shapes. */

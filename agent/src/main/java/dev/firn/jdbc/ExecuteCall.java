@@ -89,6 +89,7 @@ class ExecuteCall extends Frame implements Gate {
         new Execution(
             state.source(place.driver(), place.connection()), started.shape().query(), start);
     record.batchSize = batch == null ? 0 : batch.size();
+    record.mixedBatch = batch != null && batch.isMixed();
     connection = state;
     execution = record;
     hooks.recorder.started(record);

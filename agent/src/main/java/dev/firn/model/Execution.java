@@ -38,6 +38,11 @@ public final class Execution {
   /** Statements sent together; 0 outside a batch. */
   public int batchSize;
 
+  /**
+   * Whether they differ in operation or table, so that {@link #query} speaks for the first only.
+   */
+  public boolean mixedBatch;
+
   public long rowsReturned = UNKNOWN_ROWS;
   public long rowsChanged = UNKNOWN_ROWS;
   public @Nullable Failure failure;

@@ -22,4 +22,9 @@ public record Query(
   public Query(String id, String text, @Nullable String operation, @Nullable String table) {
     this(id, text, operation, table, null);
   }
+
+  /** What the operation is applied to. */
+  public @Nullable String target() {
+    return procedure != null ? procedure : table;
+  }
 }

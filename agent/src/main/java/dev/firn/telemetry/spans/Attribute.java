@@ -10,6 +10,7 @@ enum Attribute {
   SUMMARY("db.query.summary"),
   OPERATION("db.operation.name"),
   TABLE("db.collection.name"),
+  PROCEDURE("db.stored_procedure.name"),
   BATCH_SIZE("db.operation.batch.size"),
   STATUS_CODE("db.response.status_code"),
   ERROR_TYPE("error.type"),

@@ -7,6 +7,7 @@ import dev.firn.model.Reason;
 import dev.firn.model.ServerTier;
 import dev.firn.model.Source;
 import dev.firn.model.Tier;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +33,11 @@ final class Description {
   /** Such as {@code SELECT orders}; where the statement is not understood, the database. */
   static String name(Execution execution) {
     String operation = operation(execution);
-    String table = execution.query.table();
     if (operation == null) {
-      return Objects.requireNonNullElse(execution.source.database(), execution.source.system());
+      return nameOf(execution.source);
     }
-    return table == null ? operation : operation + " " + table;
+    String target = execution.mixedBatch ? null : execution.query.target();
+    return target == null ? operation : operation + " " + target;
   }
 
   /** What is known before the statement runs. */
@@ -52,7 +53,10 @@ final class Description {
     sink.text(Attribute.TEXT, execution.query.text());
     sink.text(Attribute.SUMMARY, operation == null ? null : name);
     sink.text(Attribute.OPERATION, operation);
-    sink.text(Attribute.TABLE, execution.query.table());
+    if (!execution.mixedBatch) {
+      sink.text(Attribute.TABLE, execution.query.table());
+      sink.text(Attribute.PROCEDURE, execution.query.procedure());
+    }
     if (execution.batchSize > 1) {
       sink.number(Attribute.BATCH_SIZE, execution.batchSize);
     }
@@ -77,21 +81,37 @@ final class Description {
   }
 
   static void failure(Source source, Execution.Failure failure, Sink sink) {
-    // The conventions ask for the SQLState, except where errors are known by their number.
-    boolean numbered =
-        switch (source.system()) {
-          case "mysql", "mariadb", "microsoft.sql_server" -> failure.vendorCode() != 0;
-          default -> false;
-        };
-    String code = numbered ? Integer.toString(failure.vendorCode()) : failure.sqlState();
-    sink.text(Attribute.STATUS_CODE, code);
+    sink.text(Attribute.STATUS_CODE, statusCode(source, failure));
     sink.text(Attribute.ERROR_TYPE, failure.type());
+  }
+
+  /** The conventions ask for the SQLState, except where errors are known by their number. */
+  private static @Nullable String statusCode(Source source, Execution.Failure failure) {
+    int number = failure.vendorCode();
+    if (number == 0) {
+      return failure.sqlState();
+    }
+    return switch (source.system()) {
+      case "mysql", "mariadb", "microsoft.sql_server" -> Integer.toString(number);
+      case "oracle.db" -> String.format(Locale.ROOT, "ORA-%05d", number);
+      default -> Objects.requireNonNullElse(failure.sqlState(), Integer.toString(number));
+    };
+  }
+
+  private static String nameOf(Source source) {
+    if (source.database() != null) {
+      return source.database();
+    }
+    if (source.host() == null) {
+      return source.system();
+    }
+    return source.port() > 0 ? source.host() + ":" + source.port() : source.host();
   }
 
   private static @Nullable String operation(Execution execution) {
     String operation = execution.query.operation();
     if (execution.batchSize > 1) {
-      return operation == null ? "BATCH" : "BATCH " + operation;
+      return operation == null || execution.mixedBatch ? "BATCH" : "BATCH " + operation;
     }
     return operation;
   }

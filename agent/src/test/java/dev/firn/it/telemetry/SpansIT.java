@@ -21,6 +21,7 @@ import java.net.URLConnection;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -135,6 +136,24 @@ class SpansIT {
     Metrics counted = jvm.metrics().since(before);
     assertThat(counted.sum("firn_query_errors_total", "sqlstate=23505")).isOne();
     assertThat(counted.sum("firn_rows_changed_total")).isEqualTo(3);
+  }
+
+  @On(POSTGRES)
+  void namesNoOperationOrTableThatOnlyPartOfABatchHas(Database db) throws Exception {
+    db.outside("create table mixed (n int)");
+    jvm.run(
+        () -> {
+          Statement batch = db.connect().createStatement();
+          batch.addBatch("insert into mixed values (1)");
+          batch.addBatch("delete from mixed");
+          batch.executeBatch();
+        });
+
+    Span span = collector.await(1, "mixed").get(0);
+    assertThat(span.name()).isEqualTo("BATCH");
+    assertThat(span.attributes())
+        .contains(entry("db.operation.name", "BATCH"), entry("db.query.summary", "BATCH"))
+        .doesNotContainKey("db.collection.name");
   }
 
   @On(POSTGRES)
