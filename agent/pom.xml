@@ -551,4 +551,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For agent/fuzz. The fuzz target needs nothing of Jazzer's, so other builds do without it. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -6,7 +6,7 @@ import java.util.function.UnaryOperator;
  * The ways in which databases let any text be written as a literal, a comment or a name. They are
  * written from the databases' side, and share nothing with the lexer.
  */
-public enum Form {
+enum Form {
   STRING(text -> doubled("'", text)),
   NATIONAL_STRING(text -> "N" + doubled("'", text)),
   BACKSLASH_STRING(text -> escaped("'", text)),
@@ -42,15 +42,15 @@ public enum Form {
     this.spelling = spelling;
   }
 
-  public String of(String text) {
+  String of(String text) {
     return spelling.apply(text);
   }
 
-  public boolean isName() {
+  boolean isName() {
     return name().endsWith("NAME");
   }
 
-  public boolean isComment() {
+  boolean isComment() {
     return name().contains("COMMENT");
   }
 

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** How one database, in one mode, really reads SQL, and the dialects in which Firn may meet it. */
-public enum Grammar {
+enum Grammar {
   POSTGRES(
       "postgresql postgresql.STANDARD_STRINGS generic",
       """
@@ -86,7 +86,7 @@ public enum Grammar {
           "; select %s");
 
   final List<String> dialects;
-  public final List<Form> forms;
+  final List<Form> forms;
   private final List<String> clauses;
 
   Grammar(String dialects, String forms, String... ownClauses) {
