@@ -16,6 +16,8 @@ import dev.firn.it.harness.Vendor;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
@@ -24,13 +26,17 @@ import java.util.concurrent.locks.LockSupport;
  * A writer counts up while readers check that they never see less than it had acknowledged. Add
  * {@code -Drace.seconds=60} for a long race.
  */
-record Race(Database db, String scoreboard) implements Serializable {
+record Race(Database db, String scoreboard, int readers) implements Serializable {
   private static final int LEAST_COMMITS = 30;
 
   static Race on(Database db) throws Exception {
     Sql.run(
         db.connect(), "create table t (id int primary key, n int)", "insert into t values (1, 0)");
-    return new Race(db, Machine.scratchDirectory().resolve("scoreboard").toString());
+    return new Race(db, Machine.scratchDirectory().resolve("scoreboard").toString(), 2);
+  }
+
+  Race withReaders(int count) {
+    return new Race(db, scoreboard, count);
   }
 
   void againstOwnWriter() throws Exception {
@@ -42,7 +48,9 @@ record Race(Database db, String scoreboard) implements Serializable {
   }
 
   private void run(Task writer) throws Exception {
-    Metrics race = Metrics.during(() -> Threads.run(List.of(writer, this::read, this::read)));
+    List<Task> all = new ArrayList<>(Collections.nCopies(readers, this::read));
+    all.add(writer);
+    Metrics race = Metrics.during(() -> Threads.run(all));
     assertThat(race.hits()).as("hits among %s", race.reasons()).isPositive();
   }
 
@@ -81,7 +89,7 @@ record Race(Database db, String scoreboard) implements Serializable {
         }
         board.increment(ACKNOWLEDGED);
         // The next commit would sweep away a wrong entry before anyone had read it.
-        long enough = board.get(READS) + random.nextInt(12);
+        long enough = board.get(READS) + random.nextInt(6 * readers);
         while (board.get(READS) < enough && board.get(FINISHED) == 0) {
           LockSupport.parkNanos(20_000);
         }

@@ -22,6 +22,11 @@ class RaceIT {
     Race.on(db).againstOutsideWriter(false);
   }
 
+  @On(except = {H2, H2_SERVER, SQLITE})
+  void aCrowdThatSharesProbesSeesEachCommit(Database db) throws Exception {
+    Race.on(db).withReaders(16).againstOutsideWriter(false);
+  }
+
   @EnabledOnOs(OS.LINUX)
   @On(except = {H2, H2_SERVER, SQLITE})
   void seesEachCommitOfAServerThatIsInterrupted(Database db) throws Exception {
