@@ -10,8 +10,8 @@ import java.sql.Statement;
  * What is known of all the values of a column or an expression. It shows that PostgreSQL would
  * raise no error, whichever rows its plan happens to look at.
  *
- * @param low no exact number is lower
- * @param high no exact number is higher
+ * @param low no exact number is lower; no time has been moved back by more days
+ * @param high no exact number is higher; no time has been moved on by more days
  * @param plain every time is finite, and all text is ASCII
  */
 public record Bounds(BigDecimal low, BigDecimal high, boolean plain) {
@@ -27,15 +27,15 @@ public record Bounds(BigDecimal low, BigDecimal high, boolean plain) {
             ? "bool_or(strlen(%1$s) <> length(%1$s))"
             : type.isTemporal() ? "bool_or(isinf(%1$s))" : "false";
     String sql =
-        ("SELECT count(*), " + range + ", " + odd + " FROM %2$s")
+        ("SELECT " + range + ", " + odd + ", count(*) FROM %2$s")
             .formatted(column.engineName(), relation);
     try (Statement statement = engine.createStatement();
         ResultSet row = statement.executeQuery(sql)) {
       row.next();
-      String low = row.getString(2);
+      String low = row.getString(1);
       return low == null
-          ? PLAIN.withPlain(!row.getBoolean(4))
-          : new Bounds(new BigDecimal(low), new BigDecimal(row.getString(3)), true);
+          ? PLAIN.withPlain(!row.getBoolean(3))
+          : new Bounds(new BigDecimal(low), new BigDecimal(row.getString(2)), true);
     }
   }
 

@@ -14,7 +14,6 @@ public enum Obstacle implements Labelled {
   VARYING_SCALE,
   COLLATION,
   TIME_ZONE,
-  UNORDERED_LIMIT,
   VALUE,
   MAY_FAIL,
   TIED_LIMIT,

@@ -4,7 +4,12 @@ import java.util.Set;
 
 /** What a connection's settings change in the meaning of a query or in the text of its result. */
 public record SessionSettings(
-    boolean utf8, boolean standardStrings, boolean utc, boolean exactFloats, Collation collation) {
+    boolean utf8,
+    boolean standardStrings,
+    boolean utc,
+    boolean exactFloats,
+    int version,
+    Collation collation) {
   private static final Set<String> UTC = Set.of("UTC", "Etc/UTC", "GMT", "Etc/GMT", "UCT", "Zulu");
 
   /** Gives the row for {@link #of}, which holds until the connection's state changes. */
@@ -13,6 +18,7 @@ public record SessionSettings(
       select pg_catalog.current_setting('server_encoding'),
         pg_catalog.current_setting('standard_conforming_strings'),
         pg_catalog.current_setting('TimeZone'), pg_catalog.current_setting('extra_float_digits'),
+        pg_catalog.current_setting('server_version_num'),
       """
           + Collation.sql("100");
 
@@ -22,6 +28,7 @@ public record SessionSettings(
         row[1].equals("on"),
         UTC.contains(row[2]),
         Integer.parseInt(row[3]) > 0,
-        Collation.parse(row[4]));
+        Integer.parseInt(row[4]) / 10_000,
+        Collation.parse(row[5]));
   }
 }

@@ -2,20 +2,58 @@ package dev.firn.tier.warehouse.sql;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
 /** One execution of a query, in the engine's SQL. */
 public final class Translation {
-  private Translation() {}
+  private final List<Scan> scans;
+  private final List<Integer> types;
+  private final Renderer renderer;
+  private final String template;
 
+  Translation(Inputs inputs, Select select, Select.Ending ending) {
+    Block block = Block.outermost(select, ending.orderBy(), inputs);
+    List<Value> outputs = block.outputs().stream().map(Block.Output::value).toList();
+    Projection projection = new Projection(inputs.alias());
+    List<String> order = new ArrayList<>();
+    List<Value> keys = new ArrayList<>();
+    for (Select.Sort sort : ending.orderBy()) {
+      Value key = block.sortKey(sort.expr());
+      Comparisons.requireOrder(List.of(key), inputs.settings);
+      keys.add(key);
+      order.add(
+          projection.add(key.sql)
+              + (sort.descending() ? " DESC" : " ASC")
+              + (sort.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"));
+    }
+    Window window = Window.of(ending, inputs);
+    String hazard = block.hazard();
+    if (hazard != null && window.isLimited()) {
+      order.add(0, projection.add(hazard) + " DESC");
+    }
+    renderer = new Renderer(outputs, keys, hazard, window, projection, inputs.settings);
+    template =
+        "SELECT %s FROM (%s) AS %s%s%s"
+            .formatted(
+                String.join(", ", renderer.columns()),
+                block.sql(projection.columns()),
+                projection.alias(),
+                order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order),
+                window.sql());
+    scans = List.copyOf(inputs.scans);
+    types = outputs.stream().map(value -> value.type.oid).toList();
+  }
+
+  /** {@code EXISTS (SELECT * ...)} adds no columns to them, although it needs the right to all. */
   public List<Scan> scans() {
-    return List.of();
+    return scans;
   }
 
   /** The OIDs of the result's columns. */
   public List<Integer> types() {
-    return List.of();
+    return types;
   }
 
   /**
@@ -24,11 +62,19 @@ public final class Translation {
    * @param relation gives a table's name or a query in brackets, with the columns of that scan
    */
   public String sql(Function<Scan, String> relation) {
-    throw Obstacle.SYNTAX.refusal();
+    if (scans.stream().flatMap(scan -> scan.columns().stream()).anyMatch(c -> c.bounds() == null)) {
+      throw new IllegalStateException("a column has not been measured");
+    }
+    List<String> relations = scans.stream().map(relation).toList();
+    String[] parts = template.split(FromClause.MARK, -1);
+    for (int i = 1; i < parts.length; i += 2) {
+      parts[i] = relations.get(Integer.parseInt(parts[i]));
+    }
+    return String.join("", parts);
   }
 
   /** The engine's rows in PostgreSQL's text format. It may still throw a {@link Refusal}. */
   public Cells render(ResultSet rows, long maxBytes) throws SQLException {
-    throw Obstacle.SYNTAX.refusal();
+    return renderer.render(rows, maxBytes);
   }
 }
