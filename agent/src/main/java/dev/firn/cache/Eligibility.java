@@ -37,6 +37,8 @@ final class Eligibility {
     if (refusal != null) {
       return refusal;
     }
-    return plan.account().isResting(start) ? Reason.NOT_PAYING : session.whyNotServed();
+    // A result that does not pay in the cache may still be scanned.
+    boolean rests = plan.account().isResting(start) && !session.cache.keepsResults();
+    return rests ? Reason.NOT_PAYING : session.whyNotServed();
   }
 }

@@ -1,10 +1,12 @@
 package dev.firn.cache;
 
 import dev.firn.model.Execution;
+import dev.firn.model.Outcome;
 import dev.firn.model.Reason;
 import dev.firn.model.Tier;
 import dev.firn.vendor.CachingDriver.Refusal;
 import dev.firn.vendor.Proof.Escort;
+import dev.firn.vendor.Rows;
 import dev.firn.vendor.Transaction;
 import dev.firn.vendor.Wire;
 import java.sql.ResultSet;
@@ -28,6 +30,7 @@ final class Lookup {
   private Flights.@Nullable Flight flight;
   private Entry.@Nullable Result toVerify;
   private @Nullable Escort escort;
+  private @Nullable Rows captured;
   private boolean mayStore;
   private boolean wanted;
   private long provenAt;
@@ -56,6 +59,9 @@ final class Lookup {
     if (answer == null && gate.opens()) {
       if (needsResult()) {
         prepareToStore();
+      }
+      if (cache.kept != null) {
+        cache.kept.noteGrants(wire, plan);
       }
       sentAt = System.nanoTime();
     }
@@ -121,6 +127,10 @@ final class Lookup {
       plan.account().gained(savedNanos);
       return null;
     }
+    if (cache.kept != null) {
+      cache.kept.noteGrants(wire, result.plan);
+      cache.kept.keep(session, result.plan, result.rows);
+    }
     ResultSet replay =
         request.returnsResult()
             ? wire.driver().replay(request.statement(), result.rows)
@@ -165,7 +175,8 @@ final class Lookup {
 
   private void prepareToStore() throws SQLException {
     wanted = cache.admission.expectsReuse(key) || isWantedBelow();
-    if (wanted) {
+    boolean outlivesQuery = wanted || cache.keepsResults();
+    if (outlivesQuery) {
       // Changes that are noticed only after the query would needlessly count against its result.
       long horizon = Freshness.horizon(session, plan, execution.startNanos);
       cache.freshness.proveSince(horizon, session, wire, plan.account().lastCost);
@@ -182,7 +193,7 @@ final class Lookup {
     }
     provenAt = plan.ledger().proven.get();
     escort =
-        wanted
+        outlivesQuery
             ? session.database().proof.escortFill(wire, session.state(), request.statement())
             : null;
     mayStore = wanted || session.state().staysOnOneServer();
@@ -244,7 +255,7 @@ final class Lookup {
       tier.ran(miss(), cost);
     }
     if (toVerify != null) {
-      cache.verifier.verify(session, wire, request, toVerify);
+      captured = cache.verifier.verify(session, wire, request, toVerify);
     } else if (needsResult() && !cache.admission.isCostly(plan, cost)) {
       execution.reason = Reason.TOO_CHEAP;
     } else if (mayStore && (wanted || isAwaited())) {
@@ -252,14 +263,41 @@ final class Lookup {
     } else if (needsResult()) {
       cache.admission.noteCostly(key, sentAt);
     }
+    if (cache.kept != null) {
+      keepForScans(cache.kept);
+    }
+  }
+
+  private void keepForScans(KeptResults kept) throws SQLException {
+    Trail.Step step = session.trail().current();
+    boolean eligible =
+        execution.reason.outcome() == Outcome.MISS || execution.reason == Reason.TOO_CHEAP;
+    if (step == null || !eligible || (escort == null && !session.state().staysOnOneServer())) {
+      return;
+    }
+    try {
+      if (captured == null && toVerify == null) {
+        captured = capture(kept.maxResultBytes());
+      }
+      if (captured != null) {
+        kept.keep(session, plan, captured);
+      }
+    } catch (Refusal refusal) {
+      step.refusal = refusal.reason;
+    }
+  }
+
+  private Rows capture(long maxBytes) throws SQLException, Refusal {
+    if (valuesReadClock()) {
+      throw new Refusal(Reason.VOLATILE);
+    }
+    return wire.driver().capture(request.statement(), maxBytes);
   }
 
   private void store(long cost) throws SQLException {
     try {
-      if (valuesReadClock()) {
-        throw new Refusal(Reason.VOLATILE);
-      }
-      var rows = wire.driver().capture(request.statement(), cache.store.maxEntryBytes());
+      Rows rows = capture(cache.store.maxEntryBytes());
+      captured = rows;
       wire.witness().captured(wire, request.statement(), request.sql(), rows);
       Entry.Result result = new Entry.Result(rows, plan, sentAt, provenAt, cost);
       keep(result);

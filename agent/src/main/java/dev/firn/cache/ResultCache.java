@@ -25,6 +25,9 @@ public final class ResultCache {
   final List<LowerTier> lowerTiers;
   final double verifyShare;
 
+  /** Null unless results are kept for {@code RESULT_SCAN}. */
+  final @Nullable KeptResults kept;
+
   private final Counters counters;
 
   public ResultCache(Settings settings, Counters counters, List<LowerTier> lowerTiers) {
@@ -33,12 +36,18 @@ public final class ResultCache {
     store = new Store(settings.cache(), counters);
     databases = new Databases(settings, counters);
     admission = new Admission(settings.cache().minCost());
-    budget = new Budget(!admission.takesAll());
+    // An application counts on a kept result, as it cannot on a hit.
+    budget = new Budget(!admission.takesAll() && settings.cache().keptSize() == 0);
     freshness = new Freshness(budget, counters);
     planner = new Planner(settings.cache(), budget, freshness);
     verifier = new Verifier(freshness, counters);
     verifyShare = settings.cache().verify();
+    kept = settings.cache().keptSize() > 0 ? new KeptResults(settings.cache()) : null;
     counters.store = store;
+  }
+
+  public boolean keepsResults() {
+    return kept != null;
   }
 
   public Session newSession(Source source, Witness witness) {
@@ -62,6 +71,9 @@ public final class ResultCache {
     counters.invalidated(Cause.FLUSH);
     store.clear();
     lowerTiers.forEach(LowerTier::flush);
+    if (kept != null) {
+      kept.clear();
+    }
   }
 
   /** From the latest plan for this statement; null if it has none. */
@@ -98,6 +110,9 @@ public final class ResultCache {
     store.removeExpired();
     budget.accrue();
     lowerTiers.forEach(LowerTier::keepHouse);
+    if (kept != null) {
+      kept.keepHouse();
+    }
   }
 
   public void close() {

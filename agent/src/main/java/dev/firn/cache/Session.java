@@ -38,6 +38,7 @@ public final class Session {
   private @Nullable Writes writes;
   private @Nullable SessionState state;
   private @Nullable Context context;
+  private @Nullable Trail trail;
   private long stateReadAt = Moment.NEVER;
   private long plansForgottenAt = Moment.NEVER;
   private long nextSignOfLife = Moment.NEVER;
@@ -237,6 +238,13 @@ public final class Session {
 
   long lastSynchronised() {
     return lastSynchronised;
+  }
+
+  Trail trail() {
+    if (trail == null) {
+      trail = new Trail();
+    }
+    return trail;
   }
 
   @Nullable Writes pendingWrites() {

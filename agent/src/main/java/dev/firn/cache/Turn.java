@@ -8,6 +8,7 @@ import dev.firn.sql.Sql;
 import dev.firn.vendor.Options;
 import dev.firn.vendor.Parameters;
 import dev.firn.vendor.Proof.Escort;
+import dev.firn.vendor.Tabulator;
 import dev.firn.vendor.Transaction;
 import dev.firn.vendor.Wire;
 import java.sql.ResultSet;
@@ -52,6 +53,16 @@ public final class Turn {
   /** What the call must throw: Firn's own SQL met the failure that the application's would have. */
   public @Nullable SQLException failure() {
     return failure;
+  }
+
+  /** Counts a statement for {@code LAST_QUERY_ID}. Null if it cannot refer to earlier results. */
+  public @Nullable EarlierResults count(Execution execution) {
+    Tabulator tabulator = wire.driver().vendor().tabulator();
+    if (!locked || cache.kept == null || tabulator == null) {
+      return null;
+    }
+    session.trail().add(execution);
+    return new EarlierResults(cache.kept, session, wire, tabulator);
   }
 
   public void beforeControl(Control asked) {

@@ -7,6 +7,7 @@ import dev.firn.vendor.CachingDriver.Refusal;
 import dev.firn.vendor.Rows;
 import dev.firn.vendor.Wire;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Compares a result that would have been served with what the database has just answered. */
 final class Verifier {
@@ -18,9 +19,11 @@ final class Verifier {
     this.counters = counters;
   }
 
-  void verify(Session session, Wire wire, Request request, Entry.Result stored)
+  /** Returns the database's rows, unless they cannot be stored. */
+  @Nullable Rows verify(Session session, Wire wire, Request request, Entry.Result stored)
       throws SQLException {
-    boolean same = isSame(wire, request, stored.rows);
+    Rows live = capture(wire, request, 4 * stored.rows.bytes());
+    boolean same = live != null && live.isSameAs(stored.rows, request.sql().shape().isOrdered());
     counters.verified.increment();
     // A difference is no fault if the data has changed meanwhile, or within the staleness bound.
     if (!same && freshness.check(session, wire, stored, System.nanoTime()) == Reason.NONE) {
@@ -32,14 +35,15 @@ final class Verifier {
           "mismatch" + query.charAt(0),
           "a cached result of query " + query + " differs from the database's");
     }
+    return live;
   }
 
-  private static boolean isSame(Wire wire, Request request, Rows stored) throws SQLException {
+  private static @Nullable Rows capture(Wire wire, Request request, long maxBytes)
+      throws SQLException {
     try {
-      Rows live = wire.driver().capture(request.statement(), 4 * stored.bytes());
-      return live.isSameAs(stored, request.sql().shape().isOrdered());
+      return wire.driver().capture(request.statement(), maxBytes);
     } catch (Refusal refusal) {
-      return false;
+      return null;
     }
   }
 }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param verify the share of would-be hits that is compared with the database, from 0 to 1
  * @param minCost null for {@code auto}
  * @param maxSize in bytes
+ * @param keptSize the bytes of results kept for {@code RESULT_SCAN}; 0 turns that off
  */
 public record CacheSettings(
     Duration staleness,
@@ -17,4 +18,5 @@ public record CacheSettings(
     long maxSize,
     Duration idle,
     Duration maxAge,
+    long keptSize,
     Rules rules) {}

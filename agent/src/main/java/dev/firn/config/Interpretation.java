@@ -38,6 +38,7 @@ record Interpretation(Settings settings, List<Problem> problems, boolean caching
           read(Name.MAX_SIZE, Values::heapBytes).orElse(Runtime.getRuntime().maxMemory() / 20),
           read(Name.IDLE, Values::duration).orElse(Duration.ofHours(24)),
           read(Name.MAX_AGE, Values::duration).orElse(Duration.ofDays(31)),
+          read(Name.KEPT_SIZE, Values::heapBytes).orElse(0L),
           new Rules(
               read(Name.INCLUDE, Rules::selectors).orElse(List.of()),
               read(Name.EXCLUDE, Rules::selectors).orElse(List.of()),

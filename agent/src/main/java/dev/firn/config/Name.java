@@ -16,6 +16,7 @@ enum Name {
   MAX_SIZE("cache.max-size"),
   IDLE("cache.idle"),
   MAX_AGE("cache.max-age"),
+  KEPT_SIZE("results.max-size"),
   HTTP_HOST("http.host"),
   HTTP_PORT("http.port"),
   HTTP_TOKEN("http.token"),

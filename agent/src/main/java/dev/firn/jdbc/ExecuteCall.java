@@ -114,7 +114,7 @@ class ExecuteCall extends Frame implements Gate {
         record);
   }
 
-  private void offerToCache(Turn taken, Request request, boolean sentAsText) {
+  void offerToCache(Turn taken, Request request, boolean sentAsText) {
     if (batch != null) {
       request.execution().reason = Objects.requireNonNull(request.obviousRefusal());
       taken.beforeBatch(statement, batch.shapes(), request.execution());

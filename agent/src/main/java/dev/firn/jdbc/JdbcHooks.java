@@ -12,6 +12,7 @@ import dev.firn.model.QueueLoad;
 import dev.firn.model.Recorder;
 import dev.firn.profile.Profile;
 import dev.firn.queue.Queue;
+import dev.firn.scan.Scans;
 import dev.firn.sql.Kind;
 import dev.firn.vendor.CachingDriver;
 import java.sql.Connection;
@@ -19,6 +20,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,9 @@ public final class JdbcHooks extends Hooks {
   /** Null unless {@code firn.profile} is on. */
   volatile @Nullable Profile profile;
 
+  /** Null unless results are kept for {@code RESULT_SCAN}. */
+  private volatile @Nullable Scans scans;
+
   private final Frames frames = new Frames();
   private final boolean keepsLogins;
 
@@ -55,6 +60,8 @@ public final class JdbcHooks extends Hooks {
   }
 
   public void use(@Nullable ResultCache newCache) {
+    boolean keepsResults = newCache != null && newCache.keepsResults();
+    scans = keepsResults ? Objects.requireNonNullElseGet(scans, Scans::new) : null;
     cache = newCache;
     registry.forgetSessions();
   }
@@ -114,6 +121,10 @@ public final class JdbcHooks extends Hooks {
   }
 
   private ExecuteCall newCall(Frame.Place place, String method) {
+    Scans scanning = scans;
+    if (scanning != null) {
+      return new ScanningCall(this, place, method, scanning);
+    }
     return queue == null && profile == null
         ? new ExecuteCall(this, place, method)
         : new SupervisedCall(this, place, method);
@@ -191,6 +202,12 @@ public final class JdbcHooks extends Hooks {
           && isCacheSwitch(driver.dialect(connection).read(sql).kind())) {
         return driver.noOp();
       }
+      if (scans != null
+          && sql != null
+          && target instanceof Connection connection
+          && drivers.of(target) instanceof CachingDriver driver) {
+        return Scans.toPrepare(driver, connection, sql);
+      }
     } catch (SQLException | RuntimeException | LinkageError e) {
       Faults.report(COMPONENT, e);
     }
@@ -218,6 +235,10 @@ public final class JdbcHooks extends Hooks {
           && drivers.of(statement) == drivers.of(connection)) {
         registry.prepared(statement, drivers.of(connection).dialect(connection).read(sql));
       }
+      Scans scanning = scans;
+      if (scanning != null && statement instanceof Statement prepared) {
+        scanning.prepared(prepared, registry.statement(prepared).sql());
+      }
     } catch (SQLException | RuntimeException | LinkageError e) {
       Faults.report(COMPONENT, e);
     }
@@ -236,6 +257,10 @@ public final class JdbcHooks extends Hooks {
       if (bindings != null) {
         bindings.set(drivers, setter, index, value, second, third);
       }
+      Scans scanning = scans;
+      if (scanning != null) {
+        scanning.bound(statement, setter, index, value, second, third);
+      }
     } catch (VirtualMachineError e) {
       registry.forgetStatements(); // Or the value bound before would pass for this one.
       Faults.report(COMPONENT, e);
@@ -247,6 +272,10 @@ public final class JdbcHooks extends Hooks {
     Bindings bindings = registry.bindings(statement);
     if (bindings != null) {
       bindings.clear();
+    }
+    Scans scanning = scans;
+    if (scanning != null) {
+      scanning.parametersCleared(statement);
     }
   }
 
@@ -276,6 +305,10 @@ public final class JdbcHooks extends Hooks {
     if (limit != null) {
       limit.cancel(statement);
     }
+    Scans scanning = scans;
+    if (scanning != null) {
+      scanning.cancel(statement);
+    }
   }
 
   @Override
@@ -297,6 +330,10 @@ public final class JdbcHooks extends Hooks {
     history.fetched(closeable);
     if (!(closeable instanceof ResultSet)) {
       registry.closed(closeable);
+      Scans scanning = scans;
+      if (scanning != null) {
+        scanning.closed(closeable);
+      }
     }
   }
 }

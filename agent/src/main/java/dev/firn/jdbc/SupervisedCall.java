@@ -19,7 +19,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An execution while the queue limit or the profile is on. Others pay nothing for either. */
-final class SupervisedCall extends ExecuteCall {
+class SupervisedCall extends ExecuteCall {
   private final @Nullable Queue queue;
   private @Nullable Ticket ticket;
   private @Nullable Visit visit;

@@ -27,6 +27,7 @@ public enum Reason implements Labelled {
   TEMPORARY_TABLE(BYPASS),
   ROW_SECURITY(BYPASS),
   UNTRACKED_TABLE(BYPASS),
+  RESULT_SCAN(BYPASS),
 
   // The call and its result
   PARAMETER(BYPASS),

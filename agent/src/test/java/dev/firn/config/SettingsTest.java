@@ -25,6 +25,7 @@ class SettingsTest {
                 Runtime.getRuntime().maxMemory() / 20,
                 Duration.ofHours(24),
                 Duration.ofDays(31),
+                0,
                 Rules.NONE));
   }
 

@@ -27,6 +27,7 @@ public final class Wording {
       case TEMPORARY_TABLE -> "It reads a temporary table.";
       case ROW_SECURITY -> "It reads a table that has row security.";
       case UNTRACKED_TABLE -> "It reads something whose changes Firn cannot see.";
+      case RESULT_SCAN -> "It works on earlier results, or asks for the id of one.";
       case PARAMETER -> "A value is a stream, very large, or of a class that Firn cannot compare.";
       case STATEMENT_OPTIONS -> "It is callable or updatable, wants keys, or has JDBC escapes.";
       case STREAMED -> "Its result arrives in parts, by its fetch size.";

@@ -4,8 +4,8 @@ import dev.firn.it.harness.Vendor;
 import java.util.List;
 
 /** Column types, each with awkward values. A line is a type and its values, parted by bars. */
-final class Samples {
-  record Column(String type, List<String> values) {}
+public final class Samples {
+  public record Column(String type, List<String> values) {}
 
   private static final String COMMON =
       """
@@ -92,7 +92,7 @@ final class Samples {
 
   private Samples() {}
 
-  static List<Column> of(Vendor vendor) {
+  public static List<Column> of(Vendor vendor) {
     String own =
         switch (vendor) {
           case POSTGRES -> POSTGRES;
