@@ -23,6 +23,13 @@
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
       <version>3.3.1</version>
+      <exclusions>
+        <!-- Not bundled, so the SBOM must not list it -->
+        <exclusion>
+          <groupId>org.jspecify</groupId>
+          <artifactId>jspecify</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.blogspot.mydailyjava</groupId>
@@ -95,7 +102,7 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>1.5.6.0</version>
-      <scope>provided</scope>
+      <optional>true</optional>
     </dependency>
 
     <!-- Drivers: compiled against, never bundled -->
@@ -448,6 +455,11 @@
             <configuration>
               <outputFile>${packaging.directory}/private.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.duckdb:*</exclude>
+                </excludes>
+              </artifactSet>
               <relocations>
                 <relocation>
                   <pattern>dev.firn.bridge.</pattern>
@@ -465,6 +477,12 @@
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
                 </transformer>
               </transformers>
               <filters>
@@ -518,6 +536,23 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Lists what the two jars bundle. Maven skips it when offline. -->
+      <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>makeBom</goal>
+            </goals>
+            <configuration>
+              <outputName>firn-sbom</outputName>
+              <outputFormat>json</outputFormat>
+              <includeProvidedScope>false</includeProvidedScope>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Hides all but dev.firn.boot in a folder that only Firn's own class loader reads. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
@@ -529,6 +564,10 @@
             </goals>
             <configuration>
               <target>
+                <concat destfile="${project.build.directory}/firn-notices.txt" encoding="UTF-8" outputencoding="UTF-8" fixlastline="true">
+                  <file file="src/main/notices/libraries.txt"/>
+                  <zipfileset src="${packaging.directory}/private.jar" includes="META-INF/LICENSE* META-INF/NOTICE* META-INF/licenses/*"/>
+                </concat>
                 <delete file="${project.build.directory}/firn-agent.jar"/>
                 <jar destfile="${project.build.directory}/firn-agent.jar" filesonly="true">
                   <manifest>
@@ -540,6 +579,7 @@
                     <attribute name="Implementation-Version" value="${project.version}"/>
                   </manifest>
                   <fileset dir="${project.build.outputDirectory}" includes="dev/firn/boot/**"/>
+                  <zipfileset file="${project.build.directory}/firn-notices.txt" prefix="META-INF/firn"/>
                   <zipfileset src="${packaging.directory}/private.jar" prefix="META-INF/firn"/>
                   <zipfileset src="${packaging.directory}/caffeine.jar" prefix="META-INF/firn"/>
                 </jar>
