@@ -16,6 +16,7 @@ import dev.firn.model.Totals;
 import dev.firn.telemetry.Telemetry;
 import dev.firn.telemetry.thread.Daemons;
 import dev.firn.tier.LowerTiers;
+import dev.firn.tier.warehouse.Warehouse;
 import dev.firn.vendor.Patch;
 import dev.firn.vendor.Vendor;
 import java.lang.instrument.Instrumentation;
@@ -70,7 +71,9 @@ public final class Firn implements AutoCloseable {
 
   public synchronized void apply(Settings changed) {
     boolean sameCache =
-        changed.cache().equals(settings.cache()) && changed.feed().equals(settings.feed());
+        changed.cache().equals(settings.cache())
+            && changed.feed().equals(settings.feed())
+            && changed.warehouse().equals(settings.warehouse());
     settings = changed;
     switchTo(changed, !sameCache);
     telemetry.apply(changed);
@@ -85,6 +88,15 @@ public final class Firn implements AutoCloseable {
     if (current != null) {
       current.flush();
     }
+  }
+
+  /** Returns false if there is no warehouse tier. */
+  public boolean suspend() {
+    if (!(counters.warehouse() instanceof Warehouse warehouse)) {
+      return false;
+    }
+    warehouse.suspend();
+    return true;
   }
 
   @Override
@@ -103,8 +115,8 @@ public final class Firn implements AutoCloseable {
       history.apply(wanted, null);
       return;
     }
-    JdbcHooks active =
-        hooks == null ? new JdbcHooks(drivers, telemetry, history, wanted.feed().enabled()) : hooks;
+    JdbcHooks active = hooks == null ? new JdbcHooks(drivers, telemetry, history) : hooks;
+    active.keepLogins(wanted.feed().enabled() || wanted.warehouse().enabled());
     ResultCache old = cache;
     if (wanted.mode() != Mode.CACHE) {
       cache = null;

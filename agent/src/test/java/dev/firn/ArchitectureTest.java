@@ -30,7 +30,7 @@ class ArchitectureTest {
     slices().matching("dev.firn.vendor.(*)..").should().notDependOnEachOther().check(FIRN);
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.firn.vendor.*..")
+        .resideOutsideOfPackages("dev.firn.vendor.*..", "dev.firn.tier.warehouse")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("dev.firn.vendor.*..")

@@ -47,6 +47,11 @@ public sealed class Basis permits Entry.Result {
     return plan.ledger().wiped.isBefore(since) && plan.isAlive();
   }
 
+  /** Whether no change is even suspected to have reached it. */
+  public boolean isSettled() {
+    return isAlive() && plan.isCurrent() && plan.ledger().doubted.isBefore(clearedAt);
+  }
+
   /** Why it is out of date, given that it is. */
   Invalidation invalidation() {
     for (Table table : plan.reads()) {

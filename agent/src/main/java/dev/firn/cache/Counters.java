@@ -2,6 +2,7 @@ package dev.firn.cache;
 
 import dev.firn.model.CacheStats;
 import dev.firn.model.Cause;
+import dev.firn.model.WarehouseStats;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public final class Counters implements CacheStats {
   final LongAdder mismatches = new LongAdder();
 
   volatile @Nullable Store store;
+  volatile @Nullable WarehouseStats warehouse;
 
   private final AtomicLongArray invalidations = new AtomicLongArray(Cause.values().length);
 
@@ -27,6 +29,11 @@ public final class Counters implements CacheStats {
   @SuppressWarnings("EnumOrdinal")
   public long invalidations(Cause cause) {
     return invalidations.get(cause.ordinal());
+  }
+
+  @Override
+  public @Nullable WarehouseStats warehouse() {
+    return warehouse;
   }
 
   @Override

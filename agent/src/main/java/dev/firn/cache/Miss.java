@@ -93,6 +93,16 @@ public final class Miss {
     return session.cache.freshness.proveSince(horizon(), session, wire, lastCostNanos());
   }
 
+  /** Makes sure of a probe that was sent after this moment, whatever the staleness bound. */
+  public boolean proveSince(long moment) throws SQLException {
+    return session.cache.freshness.proveSince(moment, session, wire, lastCostNanos());
+  }
+
+  /** What a tier throws to have the application's call fail as a cancelled one does. */
+  public SQLException cancellation() {
+    return new ForTheApplication(wire.driver().cancellation());
+  }
+
   /**
    * The basis for something that is read from some of this query's tables.
    *

@@ -3,6 +3,7 @@ package dev.firn.cache;
 import dev.firn.config.Settings;
 import dev.firn.model.Cause;
 import dev.firn.model.Source;
+import dev.firn.model.WarehouseStats;
 import dev.firn.sql.Sql;
 import dev.firn.vendor.Witness;
 import java.util.ArrayList;
@@ -44,6 +45,9 @@ public final class ResultCache {
     verifyShare = settings.cache().verify();
     kept = settings.cache().keptSize() > 0 ? new KeptResults(settings.cache()) : null;
     counters.store = store;
+    counters.warehouse =
+        (WarehouseStats)
+            lowerTiers.stream().filter(WarehouseStats.class::isInstance).findAny().orElse(null);
   }
 
   public boolean keepsResults() {
@@ -124,6 +128,7 @@ public final class ResultCache {
     lowerTiers.forEach(LowerTier::close);
     if (counters.store == store) {
       counters.store = null;
+      counters.warehouse = null;
     }
   }
 

@@ -29,7 +29,7 @@ final class AgentLoader {
     try (Scratch scratch = new Scratch(target)) {
       scratch.write(process.reach(whole), out -> Files.copy(jar, out));
       scratch.write(process.reach(boot), out -> writeBootJar(jar, out));
-      hotSpot.loadAgent(boot, "@" + whole + "\n" + Startup.AWAIT_ATTACH);
+      hotSpot.loadAgent(boot, "@" + whole + "\n" + Startup.AWAIT_ATTACH + jar.toAbsolutePath());
     }
   }
 

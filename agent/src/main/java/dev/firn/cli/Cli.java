@@ -136,6 +136,11 @@ public final class Cli {
     return show(Calls.send(jvm.target(), new Request("flush", List.of())));
   }
 
+  @Command(name = "suspend", description = "Free the warehouse's memory and files.")
+  int suspend(@Mixin Pid jvm) throws IOException, InterruptedException {
+    return show(Calls.send(jvm.target(), new Request("suspend", List.of())));
+  }
+
   @Command(
       name = "top",
       description = "Watch findings, running statements and the busiest queries.")

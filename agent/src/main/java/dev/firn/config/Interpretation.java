@@ -20,11 +20,13 @@ record Interpretation(Settings settings, List<Problem> problems, boolean caching
     FeedSettings feed = reader.feed();
     QueueSettings queue = reader.queue();
     ProfileSettings profile = reader.profile();
+    WarehouseSettings warehouse = reader.warehouse();
     Map<String, String> otel = reader.otel(layer.otel);
     boolean refused =
         mode == Mode.CACHE && reader.problems().stream().anyMatch(Problem::stopsCaching);
     Settings settings =
-        new Settings(refused ? Mode.OBSERVE : mode, cache, http, feed, queue, profile, otel);
+        new Settings(
+            refused ? Mode.OBSERVE : mode, cache, http, feed, queue, profile, warehouse, otel);
     return new Interpretation(settings, reader.problems(), refused);
   }
 
@@ -69,6 +71,18 @@ record Interpretation(Settings settings, List<Problem> problems, boolean caching
       return new ProfileSettings(
           read(Name.PROFILE, Values::flag).orElse(false),
           read(Name.PROFILE_MIN_DURATION, Values::duration).orElse(Duration.ofMillis(100)));
+    }
+
+    WarehouseSettings warehouse() {
+      Runtime jvm = Runtime.getRuntime();
+      long memory = Math.max(128 << 20, Math.min(jvm.maxMemory() / 2, 1 << 30));
+      return new WarehouseSettings(
+          read(Name.WAREHOUSE_DIR, Values::path).orElse(null),
+          read(Name.WAREHOUSE_MAX_SIZE, text -> Values.megabytesOrMore(text, 1)).orElse(10L << 30),
+          read(Name.WAREHOUSE_MEMORY, text -> Values.megabytesOrMore(text, 32)).orElse(memory),
+          read(Name.WAREHOUSE_THREADS, Values::threads)
+              .orElse(Math.max(1, Math.min(jvm.availableProcessors() / 2, 8))),
+          read(Name.WAREHOUSE_IDLE, Values::duration).orElse(Duration.ofMinutes(10)));
     }
 
     /** Sampling is checked here, so that a slip in a live change does not stop all spans. */

@@ -28,6 +28,10 @@ enum Name {
   QUEUE_LIMIT("queue.limit"),
   QUEUE_TIMEOUT("queue.timeout"),
   WAREHOUSE_DIR("warehouse.dir"),
+  WAREHOUSE_MAX_SIZE("warehouse.max-size"),
+  WAREHOUSE_MEMORY("warehouse.memory"),
+  WAREHOUSE_THREADS("warehouse.threads"),
+  WAREHOUSE_IDLE("warehouse.idle"),
   SHARED_URL("shared.url"),
   SHARED_SECRET("shared.secret");
 
@@ -119,7 +123,7 @@ enum Name {
 
   boolean isAvailable() {
     return switch (this) {
-      case WAREHOUSE_DIR, SHARED_URL, SHARED_SECRET -> false;
+      case SHARED_URL, SHARED_SECRET -> false;
       default -> true;
     };
   }

@@ -15,6 +15,7 @@ public record Settings(
     FeedSettings feed,
     QueueSettings queue,
     ProfileSettings profile,
+    WarehouseSettings warehouse,
     Map<String, String> otel) {
 
   public Settings {
@@ -35,7 +36,7 @@ public record Settings(
   /** Leaves out OpenTelemetry's values, since headers carry credentials. */
   @Override
   public String toString() {
-    return "Settings[%s, %s, %s, %s, %s, %s, otel=%s]"
-        .formatted(mode, cache, http, feed, queue, profile, otel.keySet());
+    return "Settings[%s, %s, %s, %s, %s, %s, %s, otel=%s]"
+        .formatted(mode, cache, http, feed, queue, profile, warehouse, otel.keySet());
   }
 }

@@ -1,5 +1,7 @@
 package dev.firn.config;
 
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -57,7 +59,7 @@ final class Values {
     return Duration.ofNanos(Math.round(nanos));
   }
 
-  static long heapBytes(String text) {
+  private static long bytes(String text) {
     String expected = "a size such as 512KB, 256MB or 1GB";
     Quantity quantity = Quantity.parse(text, expected);
     long unit =
@@ -68,7 +70,19 @@ final class Values {
           case "g", "gb", "gib" -> 1 << 30;
           default -> throw new BadValue(text, expected);
         };
-    long bytes = Math.round(quantity.amount() * unit);
+    return Math.round(quantity.amount() * unit);
+  }
+
+  static long megabytesOrMore(String text, long least) {
+    long bytes = bytes(text);
+    if (bytes < least << 20) {
+      throw new BadValue(text, "a size of at least " + least + "MB");
+    }
+    return bytes;
+  }
+
+  static long heapBytes(String text) {
+    long bytes = bytes(text);
     long heap = Runtime.getRuntime().maxMemory();
     if (bytes >= heap) {
       throw new BadValue(text, "smaller than this JVM's heap of " + (heap >> 20) + "MB");
@@ -114,6 +128,21 @@ final class Values {
       throw new BadValue(text, "a whole number below a million, or 0 for no limit");
     }
     return Integer.parseInt(text);
+  }
+
+  static int threads(String text) {
+    if (!text.matches("\\d{1,3}") || Integer.parseInt(text) == 0) {
+      throw new BadValue(text, "a whole number from 1 to 999");
+    }
+    return Integer.parseInt(text);
+  }
+
+  static Path path(String text) {
+    try {
+      return Path.of(text).toAbsolutePath();
+    } catch (InvalidPathException e) {
+      throw new BadValue(text, "a path");
+    }
   }
 
   static boolean flag(String text) {

@@ -91,6 +91,10 @@ final class Session {
         target.firn().flush();
         yield done("flushed the cache");
       }
+      case "suspend" ->
+          target.firn().suspend()
+              ? done("suspended the warehouse")
+              : new Reply(Status.FAILED, "the warehouse tier is not on");
       case "detach" -> {
         ended = true;
         target.firn().close();

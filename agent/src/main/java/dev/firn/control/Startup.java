@@ -2,6 +2,7 @@ package dev.firn.control;
 
 import dev.firn.config.Configuration;
 import dev.firn.log.Log;
+import dev.firn.tier.warehouse.AddOn;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -9,8 +10,11 @@ import java.util.jar.JarFile;
 
 /** The first code to run in the private class loader. */
 public final class Startup {
-  /** As the agent's arguments, says that the settings will follow in an attach request. */
-  public static final String AWAIT_ATTACH = "await-attach";
+  /**
+   * Begins the agent's arguments if the settings will follow in an attach request. The rest is the
+   * path of the jar, of which the JVM has been given a copy.
+   */
+  public static final String AWAIT_ATTACH = "await-attach ";
 
   private Startup() {}
 
@@ -34,7 +38,9 @@ public final class Startup {
       JdkModules.load(instrumentation);
       BridgeInstaller.install(instrumentation, jar);
       Session session = new Session(instrumentation);
-      if (!arguments.equals(AWAIT_ATTACH)) {
+      boolean awaits = arguments.startsWith(AWAIT_ATTACH);
+      AddOn.isBeside(awaits ? arguments.substring(AWAIT_ATTACH.length()) : jar.getName());
+      if (!awaits) {
         session.start(Configuration.ofAgent(arguments));
       }
       new ControlLoop(session, () -> running.set(false)).start();

@@ -2,6 +2,7 @@ package dev.firn.instrument;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.firn.tier.warehouse.AddOn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,8 @@ final class Candidates {
   static boolean byName(String className, @Nullable ClassLoader loader) {
     if (loader == null
         || loader == ClassLoader.getPlatformClassLoader()
-        || loader == Candidates.class.getClassLoader()) {
+        || loader == Candidates.class.getClassLoader()
+        || AddOn.NAME.equals(loader.getName())) {
       return false;
     }
     for (String prefix : NEVER_DRIVERS) {

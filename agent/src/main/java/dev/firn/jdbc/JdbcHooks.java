@@ -48,10 +48,9 @@ public final class JdbcHooks extends Hooks {
   private volatile @Nullable Scans scans;
 
   private final Frames frames = new Frames();
-  private final boolean keepsLogins;
+  private volatile boolean keepsLogins;
 
-  public JdbcHooks(Drivers drivers, Recorder recorder, History history, boolean keepsLogins) {
-    this.keepsLogins = keepsLogins;
+  public JdbcHooks(Drivers drivers, Recorder recorder, History history) {
     this.drivers = drivers;
     this.recorder = recorder;
     this.history = history;
@@ -76,6 +75,11 @@ public final class JdbcHooks extends Hooks {
   }
 
   /** Called by one thread at a time. */
+  /** Says whether Firn may have to open connections of its own. */
+  public void keepLogins(boolean wanted) {
+    keepsLogins = wanted;
+  }
+
   public void profile(ProfileSettings settings) {
     Profile current = profile;
     if (current == null || !current.settings.equals(settings)) {

@@ -1,5 +1,7 @@
 package dev.firn.model;
 
+import org.jspecify.annotations.Nullable;
+
 /** The cache's state and running totals, read at each scrape. */
 public interface CacheStats {
   long entries();
@@ -22,4 +24,7 @@ public interface CacheStats {
   long verified();
 
   long mismatches();
+
+  /** Null unless that tier is on. */
+  @Nullable WarehouseStats warehouse();
 }

@@ -32,6 +32,9 @@ public final class Execution {
   /** Whether {@code observe} mode sees this query with these values for just the second time. */
   public boolean firstRepeat;
 
+  /** Null unless it was slow enough for the warehouse tier to look at. */
+  public @Nullable WarehouseVisit warehouse;
+
   /** Database time that a hit saved. */
   public long savedNanos;
 

@@ -2,6 +2,7 @@ package dev.firn.tier;
 
 import dev.firn.cache.LowerTier;
 import dev.firn.config.Settings;
+import dev.firn.tier.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,6 +13,9 @@ public final class LowerTiers {
   /** Those that the settings turn on, in the order in which they are asked: the quickest first. */
   public static List<LowerTier> open(Settings settings) {
     List<LowerTier> tiers = new ArrayList<>();
+    if (settings.warehouse().enabled()) {
+      Warehouse.open(settings).ifPresent(tiers::add);
+    }
     return List.copyOf(tiers);
   }
 }

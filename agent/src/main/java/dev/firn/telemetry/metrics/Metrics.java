@@ -110,6 +110,7 @@ public final class Metrics extends Collector {
       addStatements(scrape, nowNanos);
     }
     addCache(scrape);
+    WarehouseSeries.addTo(scrape, cache.warehouse());
     addFirnItself(scrape);
     return scrape.families();
   }

@@ -21,6 +21,10 @@ enum Attribute {
   OUTCOME("firn.cache.outcome"),
   REASON("firn.cache.reason"),
   SERVER_TIER("firn.server.tier"),
+  WAREHOUSE_REASON("firn.warehouse.reason"),
+  WAREHOUSE_PERCENT_SCANNED("firn.warehouse.percent_scanned"),
+  WAREHOUSE_BLOCKS("firn.warehouse.blocks"),
+  WAREHOUSE_BLOCKS_PRUNED("firn.warehouse.blocks_pruned"),
   EXECUTION_ID("firn.query.id"),
   FINGERPRINT("firn.query.fingerprint");
 

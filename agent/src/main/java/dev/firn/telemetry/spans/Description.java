@@ -7,6 +7,7 @@ import dev.firn.model.Reason;
 import dev.firn.model.ServerTier;
 import dev.firn.model.Source;
 import dev.firn.model.Tier;
+import dev.firn.model.WarehouseVisit;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -72,11 +73,24 @@ final class Description {
     sink.text(Attribute.REASON, reason == Reason.NONE ? null : REASONS[reason.ordinal()]);
     ServerTier serverTier = execution.serverTier();
     sink.text(Attribute.SERVER_TIER, serverTier == null ? null : serverTier.label());
+    if (execution.warehouse != null) {
+      warehouse(execution.warehouse, sink);
+    }
     if (execution.rowsReturned >= 0) {
       sink.number(Attribute.ROWS_RETURNED, execution.rowsReturned);
     }
     if (execution.rowsChanged >= 0) {
       sink.number(Attribute.ROWS_CHANGED, execution.rowsChanged);
+    }
+  }
+
+  private static void warehouse(WarehouseVisit visit, Sink sink) {
+    if (visit.reason() != null) {
+      sink.text(Attribute.WAREHOUSE_REASON, visit.reason().label());
+    } else {
+      sink.number(Attribute.WAREHOUSE_PERCENT_SCANNED, visit.percentScanned());
+      sink.number(Attribute.WAREHOUSE_BLOCKS, visit.blocks());
+      sink.number(Attribute.WAREHOUSE_BLOCKS_PRUNED, visit.blocksPruned());
     }
   }
 
