@@ -47,6 +47,24 @@
       <version>2.15.0</version>
     </dependency>
 
+    <!-- The shared tier -->
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+    </dependency>
+    <!-- Keeps Jedis's log out of the application's output -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+    </dependency>
+
     <!-- Telemetry -->
     <dependency>
       <groupId>io.opentelemetry</groupId>

@@ -73,6 +73,7 @@ public final class Firn implements AutoCloseable {
     boolean sameCache =
         changed.cache().equals(settings.cache())
             && changed.feed().equals(settings.feed())
+            && changed.shared().equals(settings.shared())
             && changed.warehouse().equals(settings.warehouse());
     settings = changed;
     switchTo(changed, !sameCache);
@@ -99,6 +100,12 @@ public final class Firn implements AutoCloseable {
     return true;
   }
 
+  /** Has the rest of the fleet flush too; false if it cannot be told now. */
+  public boolean flushOthers() {
+    ResultCache current = cache;
+    return current != null && current.flushOthers();
+  }
+
   @Override
   public synchronized void close() {
     switchOff();
@@ -121,7 +128,7 @@ public final class Firn implements AutoCloseable {
     if (wanted.mode() != Mode.CACHE) {
       cache = null;
     } else if (old == null || renewCache) {
-      cache = new ResultCache(wanted, counters, LowerTiers.open(wanted));
+      cache = new ResultCache(wanted, counters, LowerTiers.open(wanted, counters));
     }
     if (cache != old) {
       active.use(cache);

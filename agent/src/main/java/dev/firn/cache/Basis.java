@@ -52,6 +52,11 @@ public sealed class Basis permits Entry.Result {
     return isAlive() && plan.isCurrent() && plan.ledger().doubted.isBefore(clearedAt);
   }
 
+  /** Whether it was still the answer at the last proof, by nothing but the ledger. */
+  public boolean isBeyondDoubt() {
+    return isAlive() && plan.isCurrent() && plan.ledger().doubted.isBefore(since);
+  }
+
   /** Why it is out of date, given that it is. */
   Invalidation invalidation() {
     for (Table table : plan.reads()) {

@@ -2,6 +2,7 @@ package dev.firn.cache;
 
 import dev.firn.model.CacheStats;
 import dev.firn.model.Cause;
+import dev.firn.model.SharedStats;
 import dev.firn.model.WarehouseStats;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
@@ -16,6 +17,8 @@ public final class Counters implements CacheStats {
   final LongAdder mismatches = new LongAdder();
 
   volatile @Nullable Store store;
+
+  private final SharedStats shared = new SharedStats();
   volatile @Nullable WarehouseStats warehouse;
 
   private final AtomicLongArray invalidations = new AtomicLongArray(Cause.values().length);
@@ -34,6 +37,11 @@ public final class Counters implements CacheStats {
   @Override
   public @Nullable WarehouseStats warehouse() {
     return warehouse;
+  }
+
+  @Override
+  public SharedStats shared() {
+    return shared;
   }
 
   @Override

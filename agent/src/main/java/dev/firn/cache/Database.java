@@ -1,6 +1,7 @@
 package dev.firn.cache;
 
 import dev.firn.vendor.Proof;
+import dev.firn.vendor.Sharing;
 
 /** One database, however many URLs, users and connections lead to it. */
 final class Database {
@@ -41,6 +42,12 @@ final class Database {
     if (claimsLeft < count) {
       claimsLeft = count;
     }
+  }
+
+  /** An unexplained commit would cost every JVM of the fleet its results, whatever hits here. */
+  boolean owesClaims() {
+    Sharing sharing = proof.sharing();
+    return sharing != null && sharing.needsClaims();
   }
 
   boolean takeClaim() {

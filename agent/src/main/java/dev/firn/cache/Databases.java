@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.config.Settings;
 import dev.firn.model.Source;
+import dev.firn.vendor.Proof;
 import dev.firn.vendor.SessionState;
 import dev.firn.vendor.Vendor;
 import java.util.Collection;
@@ -16,8 +17,10 @@ final class Databases {
   private final Cache<Object, Context> contexts = whileInUse();
   private final Settings settings;
   private final Counters counters;
+  private final List<LowerTier> lowerTiers;
 
-  Databases(Settings settings, Counters counters) {
+  Databases(Settings settings, Counters counters, List<LowerTier> lowerTiers) {
+    this.lowerTiers = lowerTiers;
     this.settings = settings;
     this.counters = counters;
   }
@@ -28,7 +31,9 @@ final class Databases {
             List.of(vendor.system(), state.database()),
             unused -> {
               Ledger ledger = new Ledger(counters);
-              return new Database(ledger, vendor.newProof(state, ledger, settings));
+              Proof proof = vendor.newProof(state, ledger, settings);
+              lowerTiers.forEach(tier -> tier.meet(proof));
+              return new Database(ledger, proof);
             });
     return contexts.get(
         List.of(vendor.system(), state.database(), source, state.key()),

@@ -8,12 +8,15 @@ import dev.firn.vendor.Proof.Escort;
 import dev.firn.vendor.Wire;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Enters in the session what the statements of one call have done, or may have. */
 final class Effects {
+  private static final long SCHEMA_KNOWN_FOR = Duration.ofSeconds(1).toNanos();
+
   private final Session session;
   final List<Sql> statements;
 
@@ -31,6 +34,9 @@ final class Effects {
     for (Sql sql : statements) {
       if (needsPlan(sql.shape())) {
         boolean mayAsk = session.whyHandsOff(now) == null;
+        if (mayAsk && sql.kind() == Kind.WRITE) {
+          keepUpWithFleet(wire, now);
+        }
         Plan plan = mayAsk ? session.cache.planner.current(session, wire, sql) : null;
         if (plan == null) {
           return;
@@ -41,6 +47,13 @@ final class Effects {
       }
     }
     plans = found;
+  }
+
+  /** Other JVMs believe only an analysis of the current schema, and this one may never read. */
+  private void keepUpWithFleet(Wire wire, long now) throws SQLException {
+    if (session.context(wire).database.owesClaims() && session.mayProbe()) {
+      session.cache.freshness.proveSince(now - SCHEMA_KNOWN_FOR, session, wire, 0);
+    }
   }
 
   private static boolean needsPlan(Shape shape) {
@@ -58,11 +71,8 @@ final class Effects {
       return null;
     }
     Writes writes = session.writes();
-    session.cache.budget.spend(2 * session.database().probeNanos());
-    return session
-        .database()
-        .proof
-        .escortWrite(wire, session.state(), statement, () -> writes.explain(true));
+    session.cache.spendOnClaim(session.database(), 2 * session.database().probeNanos());
+    return session.database().proof.escortWrite(wire, session.state(), statement, writes);
   }
 
   void happened(boolean failed, long rowsChanged, boolean ranUnseen) {

@@ -1,6 +1,7 @@
 package dev.firn.cache;
 
 import dev.firn.model.Tier;
+import dev.firn.vendor.Proof;
 import dev.firn.vendor.Rows;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ public interface LowerTier {
   record Answer(Rows rows, long savedNanos) {}
 
   Tier tier();
+
+  /** A database has come up for the first time, and has not been probed yet. */
+  default void meet(Proof proof) {}
 
   /**
    * Every miss comes here, so a no must be quick. An answer must rest on data for which {@link
@@ -43,6 +47,16 @@ public interface LowerTier {
   default void cancel(Object statement) {}
 
   default void flush() {}
+
+  /** Tells other JVMs to flush, and returns whether that order is on its way. */
+  default boolean flushOthers() {
+    return false;
+  }
+
+  /** Whether such an order has come since the last call. */
+  default boolean takeFlushOrder() {
+    return false;
+  }
 
   /** Called by one thread, about once a second. */
   default void keepHouse() {}

@@ -103,6 +103,11 @@ public final class Miss {
     return new ForTheApplication(wire.driver().cancellation());
   }
 
+  /** Sends a probe on this very connection, however recent the last one is. */
+  public boolean proveAgain() throws SQLException {
+    return session.cache.freshness.probe(session, wire, lastCostNanos());
+  }
+
   /**
    * The basis for something that is read from some of this query's tables.
    *

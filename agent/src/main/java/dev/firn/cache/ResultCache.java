@@ -35,7 +35,7 @@ public final class ResultCache {
     this.lowerTiers = lowerTiers;
     this.counters = counters;
     store = new Store(settings.cache(), counters);
-    databases = new Databases(settings, counters);
+    databases = new Databases(settings, counters, lowerTiers);
     admission = new Admission(settings.cache().minCost());
     // An application counts on a kept result, as it cannot on a hit.
     budget = new Budget(!admission.takesAll() && settings.cache().keptSize() == 0);
@@ -69,12 +69,21 @@ public final class ResultCache {
   }
 
   public void flush() {
+    flushAllBut(null);
+  }
+
+  /** Has every other JVM of the fleet flush too; false if they cannot be told now. */
+  public boolean flushOthers() {
+    return lowerTiers.stream().anyMatch(LowerTier::flushOthers);
+  }
+
+  private void flushAllBut(@Nullable LowerTier spared) {
     for (Database database : databases.all()) {
       database.ledger.flush();
     }
     counters.invalidated(Cause.FLUSH);
     store.clear();
-    lowerTiers.forEach(LowerTier::flush);
+    lowerTiers.stream().filter(tier -> tier != spared).forEach(LowerTier::flush);
     if (kept != null) {
       kept.clear();
     }
@@ -114,6 +123,7 @@ public final class ResultCache {
     store.removeExpired();
     budget.accrue();
     lowerTiers.forEach(LowerTier::keepHouse);
+    lowerTiers.stream().filter(LowerTier::takeFlushOrder).forEach(this::flushAllBut);
     if (kept != null) {
       kept.keepHouse();
     }
@@ -133,6 +143,12 @@ public final class ResultCache {
   }
 
   boolean takeClaim(Database database) {
-    return budget.allowsWork() && database.takeClaim();
+    return database.owesClaims() || (budget.allowsWork() && database.takeClaim());
+  }
+
+  void spendOnClaim(Database database, long nanos) {
+    if (!database.owesClaims()) {
+      budget.spend(nanos);
+    }
   }
 }

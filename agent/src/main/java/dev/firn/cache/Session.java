@@ -261,6 +261,9 @@ public final class Session {
   void transactionEnded(boolean mayHaveCommitted, boolean surelyCommitted) {
     if (writes != null && mayHaveCommitted) {
       writes.publish(cache.databases, surelyCommitted);
+      if (surelyCommitted && !disturbed) {
+        writes.committed();
+      }
     }
     writes = null;
     if (stateChangedInTransaction) {

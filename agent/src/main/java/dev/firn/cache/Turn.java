@@ -169,8 +169,8 @@ public final class Turn {
         && !writes.isOpaque()
         && cache.takeClaim(session.database())) {
       long start = System.nanoTime();
-      session.database().proof.claim(wire, session.state(), () -> writes.explain(true));
-      cache.budget.spendSince(start);
+      session.database().proof.claim(wire, session.state(), writes);
+      cache.spendOnClaim(session.database(), System.nanoTime() - start);
     }
   }
 

@@ -29,6 +29,7 @@ final class Verifier {
     if (!same && freshness.check(session, wire, stored, System.nanoTime()) == Reason.NONE) {
       counters.mismatches.increment();
       stored.plan.ledger().wipe(Cause.MISMATCH);
+      session.cache.lowerTiers.forEach(LowerTier::flush);
       String query = request.sql().shape().query().id();
       // At most sixteen lines, which leaves the log its room for faults.
       Log.once(

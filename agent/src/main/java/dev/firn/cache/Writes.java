@@ -1,20 +1,23 @@
 package dev.firn.cache;
 
 import dev.firn.model.Cause;
+import dev.firn.vendor.Claim;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one transaction has written. A probe on another thread may be the first to see it commit.
  */
-final class Writes {
+final class Writes implements Claim {
   private final Set<String> tables = new HashSet<>();
   private @Nullable Database database;
   private long oldestPlan = Long.MAX_VALUE;
   private boolean opaque;
   private boolean unknownStatement;
   private boolean published;
+  private @Nullable Consumer<Set<String>> listener;
 
   synchronized void add(Plan plan, boolean changedRows) {
     // First, so that running out of memory here leaves a lone write unexplained.
@@ -60,16 +63,42 @@ final class Writes {
     }
   }
 
+  @Override
+  public boolean explain() {
+    return explain(true);
+  }
+
   /** Invalidates the tables written and returns true, if it is known which they are. */
-  synchronized boolean explain(boolean committed) {
+  private synchronized boolean explain(boolean committed) {
     if (published) {
       return true;
     }
-    if (opaque || database == null || !database.ledger.isSchemaAsAt(oldestPlan)) {
+    if (database == null || !areKnown(database)) {
       return false;
     }
     database.ledger.tablesChanged(tables, Cause.OWN_WRITE);
     published = committed;
     return true;
+  }
+
+  private boolean areKnown(Database target) {
+    return !opaque && target.ledger.isSchemaAsAt(oldestPlan);
+  }
+
+  @Override
+  public synchronized int bytes() {
+    return 320 + 48 * tables.size();
+  }
+
+  @Override
+  public synchronized void afterCommit(Consumer<Set<String>> newListener) {
+    listener = newListener;
+  }
+
+  /** The transaction has committed, and all that it ran is entered here. */
+  synchronized void committed() {
+    if (listener != null && database != null && areKnown(database)) {
+      listener.accept(Set.copyOf(tables));
+    }
   }
 }

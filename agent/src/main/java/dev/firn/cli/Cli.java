@@ -132,8 +132,15 @@ public final class Cli {
   }
 
   @Command(name = "flush", description = "Empty the cache.")
-  int flush(@Mixin Pid jvm) throws IOException, InterruptedException {
-    return show(Calls.send(jvm.target(), new Request("flush", List.of())));
+  int flush(
+      @Mixin Pid jvm,
+      @Option(
+              names = "--fleet",
+              description = "Also in every JVM that shares its Redis and secret.")
+          boolean fleet)
+      throws IOException, InterruptedException {
+    return show(
+        Calls.send(jvm.target(), new Request("flush", fleet ? List.of("fleet") : List.of())));
   }
 
   @Command(name = "suspend", description = "Free the warehouse's memory and files.")

@@ -21,12 +21,21 @@ record Interpretation(Settings settings, List<Problem> problems, boolean caching
     QueueSettings queue = reader.queue();
     ProfileSettings profile = reader.profile();
     WarehouseSettings warehouse = reader.warehouse();
+    SharedSettings shared = reader.shared();
     Map<String, String> otel = reader.otel(layer.otel);
     boolean refused =
         mode == Mode.CACHE && reader.problems().stream().anyMatch(Problem::stopsCaching);
     Settings settings =
         new Settings(
-            refused ? Mode.OBSERVE : mode, cache, http, feed, queue, profile, warehouse, otel);
+            refused ? Mode.OBSERVE : mode,
+            cache,
+            http,
+            feed,
+            queue,
+            profile,
+            warehouse,
+            shared,
+            otel);
     return new Interpretation(settings, reader.problems(), refused);
   }
 
@@ -83,6 +92,13 @@ record Interpretation(Settings settings, List<Problem> problems, boolean caching
           read(Name.WAREHOUSE_THREADS, Values::threads)
               .orElse(Math.max(1, Math.min(jvm.availableProcessors() / 2, 8))),
           read(Name.WAREHOUSE_IDLE, Values::duration).orElse(Duration.ofMinutes(10)));
+    }
+
+    SharedSettings shared() {
+      return new SharedSettings(
+          read(Name.SHARED_URL, text -> RedisUrl.parse(Secrets.text(text))).orElse(null),
+          read(Name.SHARED_PASSWORD, Secrets::text).orElse(null),
+          read(Name.SHARED_SECRET, Secrets::key).orElse(null));
     }
 
     /** Sampling is checked here, so that a slip in a live change does not stop all spans. */

@@ -99,8 +99,6 @@ final class Layer {
       otel.put(Name.fold(typed), value);
     } else if (name == null) {
       problems.add(unknown(typed, origin));
-    } else if (!name.isAvailable()) {
-      problems.add(new Problem(name.full + " is not available in this version", false));
     } else {
       values.merge(name, value, (first, next) -> name.isList() ? first + "," + next : next);
     }

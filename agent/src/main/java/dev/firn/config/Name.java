@@ -33,6 +33,7 @@ enum Name {
   WAREHOUSE_THREADS("warehouse.threads"),
   WAREHOUSE_IDLE("warehouse.idle"),
   SHARED_URL("shared.url"),
+  SHARED_PASSWORD("shared.password"),
   SHARED_SECRET("shared.secret");
 
   static final String PREFIX = "firn.";
@@ -70,7 +71,7 @@ enum Name {
     int least = Integer.MAX_VALUE;
     for (Name name : values()) {
       int distance = name.distanceTo(typed);
-      if (name.isAvailable() && distance < least) {
+      if (distance < least) {
         nearest = name;
         least = distance;
       }
@@ -121,20 +122,13 @@ enum Name {
     return cost[from.length()][to.length()];
   }
 
-  boolean isAvailable() {
-    return switch (this) {
-      case SHARED_URL, SHARED_SECRET -> false;
-      default -> true;
-    };
-  }
-
   /** Whether a change takes effect while Firn runs. */
   boolean isLive() {
     return this != CONFIG && !folded.startsWith(FEED.folded);
   }
 
   boolean isSecret() {
-    return this == HTTP_TOKEN || this == FEED_PASSWORD || this == SHARED_SECRET;
+    return this == HTTP_TOKEN || this == FEED_PASSWORD || folded.startsWith("shared.");
   }
 
   boolean isList() {

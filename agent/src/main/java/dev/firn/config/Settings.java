@@ -16,6 +16,7 @@ public record Settings(
     QueueSettings queue,
     ProfileSettings profile,
     WarehouseSettings warehouse,
+    SharedSettings shared,
     Map<String, String> otel) {
 
   public Settings {
@@ -36,7 +37,7 @@ public record Settings(
   /** Leaves out OpenTelemetry's values, since headers carry credentials. */
   @Override
   public String toString() {
-    return "Settings[%s, %s, %s, %s, %s, %s, %s, otel=%s]"
-        .formatted(mode, cache, http, feed, queue, profile, warehouse, otel.keySet());
+    return "Settings[%s, %s, %s, %s, %s, %s, %s, %s, otel=%s]"
+        .formatted(mode, cache, http, feed, queue, profile, warehouse, shared, otel.keySet());
   }
 }

@@ -87,10 +87,7 @@ final class Session {
       case "attach" ->
           new Reply(Status.ALREADY_ATTACHED, "Firn is already attached: use set, or detach first");
       case "set" -> set(request.words(), target);
-      case "flush" -> {
-        target.firn().flush();
-        yield done("flushed the cache");
-      }
+      case "flush" -> flush(request.words().contains("fleet"), target.firn());
       case "suspend" ->
           target.firn().suspend()
               ? done("suspended the warehouse")
@@ -102,6 +99,16 @@ final class Session {
       }
       default -> new Reply(Status.FAILED, "the attached Firn is too old for " + request.command());
     };
+  }
+
+  private static Reply flush(boolean fleet, Firn firn) {
+    firn.flush();
+    if (fleet && !firn.flushOthers()) {
+      return new Reply(
+          Status.FAILED,
+          "flushed this JVM alone: its shared tier is off, or Redis does not answer");
+    }
+    return done(fleet ? "flushed the cache, and told the fleet to" : "flushed the cache");
   }
 
   private static Reply set(List<String> words, Running target) {

@@ -25,6 +25,8 @@ public interface CacheStats {
 
   long mismatches();
 
+  SharedStats shared();
+
   /** Null unless that tier is on. */
   @Nullable WarehouseStats warehouse();
 }

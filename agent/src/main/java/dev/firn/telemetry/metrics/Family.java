@@ -47,6 +47,9 @@ enum Family {
   WAREHOUSE_BLOCKS("warehouse_blocks_total", COUNTER, "Blocks that its queries scanned or pruned."),
   WAREHOUSE_REFUSALS("warehouse_refusals_total", COUNTER, "Slow queries that it did not answer."),
 
+  SHARED_UP("shared_up", GAUGE, "1 while Redis answers in time."),
+  SHARED_EVENTS("shared_events_total", COUNTER, "The shared tier's look-ups, stores and messages."),
+
   MODE("mode", GAUGE, "1 for the mode in force."),
   FAULTS("faults_total", COUNTER, "Failures inside Firn."),
   SPANS_EXPORTED("spans_exported_total", COUNTER, "Spans that the collector accepted."),

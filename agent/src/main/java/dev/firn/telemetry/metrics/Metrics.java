@@ -11,6 +11,7 @@ import dev.firn.model.Cause;
 import dev.firn.model.Execution;
 import dev.firn.model.Query;
 import dev.firn.model.QueueLoad;
+import dev.firn.model.SharedStats;
 import dev.firn.model.Source;
 import dev.firn.model.Totals;
 import io.prometheus.client.Collector;
@@ -110,6 +111,7 @@ public final class Metrics extends Collector {
       addStatements(scrape, nowNanos);
     }
     addCache(scrape);
+    addShared(scrape, cache.shared());
     WarehouseSeries.addTo(scrape, cache.warehouse());
     addFirnItself(scrape);
     return scrape.families();
@@ -158,6 +160,15 @@ public final class Metrics extends Collector {
     scrape.add(Family.PROBES, NONE, cache.probes());
     scrape.add(Family.VERIFIED, NONE, cache.verified());
     scrape.add(Family.MISMATCHES, NONE, cache.mismatches());
+  }
+
+  private static void addShared(Scrape scrape, SharedStats shared) {
+    if (shared.open.get() > 0) {
+      scrape.add(Family.SHARED_UP, NONE, Math.min(1, shared.up.get()));
+      for (SharedStats.Event event : SharedStats.Event.values()) {
+        scrape.add(Family.SHARED_EVENTS, Labels.of("event", event.label()), shared.count(event));
+      }
+    }
   }
 
   private void addFirnItself(Scrape scrape) {

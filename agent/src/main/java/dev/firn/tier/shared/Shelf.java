@@ -1,0 +1,145 @@
+package dev.firn.tier.shared;
+
+import dev.firn.log.Faults;
+import dev.firn.model.SharedStats;
+import dev.firn.model.SharedStats.Event;
+import dev.firn.telemetry.thread.Daemons;
+import dev.firn.vendor.Bytes;
+import dev.firn.vendor.Rows;
+import dev.firn.vendor.Sharing;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.params.SetParams;
+
+/** The entries in Redis, fetched and stored by threads of its own. */
+final class Shelf {
+  private static final int MAX_SEALED_BYTES = 1 << 20;
+
+  /** Of results that wait to be stored, by the cache's estimate of their heap. */
+  private static final int MAX_WAITING_BYTES = 16 << 20;
+
+  private static final int THREADS = 8;
+  private static final int MAX_WAITING_TASKS = 256;
+
+  /** A result, with the token under which it was the answer and what the database took for it. */
+  record Entry(String token, long costNanos, Rows rows) {}
+
+  private final Semaphore room = new Semaphore(MAX_WAITING_BYTES);
+  private final Redis redis;
+  private final Seal seal;
+  private final SharedStats stats;
+  private final Duration life;
+  private final ThreadPoolExecutor workers;
+
+  Shelf(Redis redis, Seal seal, SharedStats stats, Duration life) {
+    this.redis = redis;
+    this.seal = seal;
+    this.stats = stats;
+    this.life = life;
+    workers =
+        new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(MAX_WAITING_TASKS),
+            task -> Daemons.create("shared-worker", task));
+    // A thread that a query started would hold on to the application's class loaders.
+    workers.prestartAllCoreThreads();
+    workers.execute(this::warmUp);
+  }
+
+  /** Loading the ciphers takes longer than a query would wait. */
+  private void warmUp() {
+    byte[] name = seal.name("entry", "");
+    seal.open(name, seal.close(name, name));
+  }
+
+  /** Null if too many are under way. */
+  @Nullable Future<@Nullable Entry> fetch(Object question, Sharing sharing) {
+    FutureTask<@Nullable Entry> task = new FutureTask<>(() -> read(question, sharing));
+    if (workers.getQueue().offer(task)) {
+      return task;
+    }
+    stats.add(Event.UNAVAILABLE, 1);
+    return null;
+  }
+
+  /** A wait in vain is the last until Redis has answered the keeper in time. */
+  @Nullable Entry await(Future<@Nullable Entry> fetching) {
+    try {
+      return fetching.get(Redis.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException e) {
+      redis.setPrompt(false);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException e) {
+      Faults.report("shared", e.getCause() == null ? e : e.getCause());
+    }
+    fetching.cancel(false);
+    stats.add(Event.UNAVAILABLE, 1);
+    return null;
+  }
+
+  private @Nullable Entry read(Object question, Sharing sharing) {
+    byte[] name = seal.name("entry", question);
+    long start = System.nanoTime();
+    // Whatever else has been put under this name cannot fill the heap.
+    byte[] sealed = redis.ask(jedis -> jedis.getrange(name, 0, MAX_SEALED_BYTES));
+    redis.answeredIn(System.nanoTime() - start);
+    ByteBuffer content = sealed == null ? null : seal.open(name, sealed);
+    if (content != null) {
+      return new Entry(Bytes.text(content), content.getLong(), sharing.read(content));
+    }
+    stats.add(
+        sealed == null ? Event.UNAVAILABLE : sealed.length == 0 ? Event.ABSENT : Event.INVALID, 1);
+    return null;
+  }
+
+  static boolean mayFit(Rows rows) {
+    return rows.bytes() <= MAX_WAITING_BYTES;
+  }
+
+  void store(Object question, Entry entry, Sharing sharing) {
+    int weight = (int) entry.rows.bytes();
+    if (!room.tryAcquire(weight)) {
+      stats.add(Event.NOT_STORED, 1);
+    } else if (!workers.getQueue().offer(() -> writeAndRelease(question, entry, sharing))) {
+      room.release(weight);
+      stats.add(Event.NOT_STORED, 1);
+    }
+  }
+
+  private void writeAndRelease(Object question, Entry entry, Sharing sharing) {
+    try {
+      stats.add(write(question, entry, sharing) ? Event.STORED : Event.NOT_STORED, 1);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      Faults.report("shared", e);
+    } finally {
+      room.release((int) entry.rows.bytes());
+    }
+  }
+
+  private boolean write(Object question, Entry entry, Sharing sharing) {
+    Bytes content = new Bytes().put(entry.token).putLong(entry.costNanos);
+    sharing.write(entry.rows, content);
+    byte[] name = seal.name("entry", question);
+    byte[] sealed = seal.close(name, content.toArray());
+    SetParams expiring = SetParams.setParams().px(Math.max(1, life.toMillis()));
+    return sealed.length <= MAX_SEALED_BYTES
+        && redis.ask(jedis -> jedis.set(name, sealed, expiring)) != null;
+  }
+
+  void close() {
+    workers.shutdownNow();
+  }
+}

@@ -1,0 +1,191 @@
+package dev.firn.tier.shared;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.firn.log.Faults;
+import dev.firn.model.SharedStats;
+import dev.firn.model.SharedStats.Event;
+import dev.firn.telemetry.thread.Daemons;
+import dev.firn.vendor.Bytes;
+import dev.firn.vendor.Fleet;
+import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import redis.clients.jedis.StreamEntryID;
+import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.params.SetParams;
+import redis.clients.jedis.params.XAddParams;
+import redis.clients.jedis.params.XReadParams;
+import redis.clients.jedis.resps.StreamEntryBinary;
+
+/**
+ * One database's channel: a stream of Redis, whose entries each hold the messages that had piled up
+ * at one sender. Unlike a subscription it has a backlog, for a JVM that starts or was cut off.
+ */
+final class Stream implements Fleet.Channel {
+  static final Duration LONGEST_READ = Duration.ofSeconds(1);
+
+  private static final Duration LIFE = Duration.ofDays(1);
+  private static final Duration RETRY = Duration.ofMillis(100);
+  private static final int TICKS_PER_RENEWAL = 60;
+  private static final int MAX_WAITING_BYTES = 1 << 20;
+  private static final int ENTRIES_PER_READ = 256;
+  private static final byte[] FIELD = "m".getBytes(US_ASCII);
+
+  private final long self = UUID.randomUUID().getLeastSignificantBits();
+  private final BlockingQueue<byte[]> outbox = new LinkedBlockingQueue<>();
+  private final Semaphore room = new Semaphore(MAX_WAITING_BYTES);
+  private final WeakReference<Fleet.Listener> listener;
+  private final Redis redis;
+  private final Seal seal;
+  private final SharedStats stats;
+  private final byte[] name;
+  private final byte[] office;
+  private final List<Thread> threads;
+  private StreamEntryID cursor = new StreamEntryID();
+  private int ticksUntilRenewal;
+  private volatile boolean current;
+
+  Stream(Redis redis, Seal seal, SharedStats stats, Object database, Fleet.Listener listener) {
+    this.redis = redis;
+    this.seal = seal;
+    this.stats = stats;
+    this.listener = new WeakReference<>(listener);
+    this.name = seal.name("stream", database);
+    this.office = seal.name("office", database);
+    this.threads = new ArrayList<>();
+  }
+
+  @Override
+  public void send(byte[] message) {
+    if (redis.isConnected() && room.tryAcquire(message.length)) {
+      outbox.add(message);
+    } else {
+      stats.add(Event.MESSAGE_LOST, 1);
+    }
+  }
+
+  @Override
+  public boolean isOpen() {
+    return redis.isConnected();
+  }
+
+  @Override
+  public boolean isCurrent() {
+    return current;
+  }
+
+  boolean isAbandoned() {
+    return listener.refersTo(null);
+  }
+
+  /** Like {@link #tick} and {@link #stop}, called by the keeper's thread. */
+  void start() {
+    if (threads.isEmpty()) {
+      threads.add(Daemons.create("shared-sender", () -> repeat(this::sendWaiting)));
+      threads.add(Daemons.create("shared-listener", () -> repeat(this::listen)));
+      threads.forEach(Thread::start);
+    }
+  }
+
+  void tick() {
+    if (--ticksUntilRenewal < 0) {
+      Long renewed = redis.ask(jedis -> jedis.pexpire(name, LIFE.toMillis()));
+      ticksUntilRenewal = renewed == null || renewed == 0 ? 0 : TICKS_PER_RENEWAL;
+    }
+    Fleet.Listener alive = listener.get();
+    if (alive != null) {
+      alive.tick(term -> Boolean.TRUE.equals(redis.ask(jedis -> stand(jedis, term))));
+    }
+  }
+
+  void stop() {
+    threads.forEach(Thread::interrupt);
+  }
+
+  void awaitEnd() {
+    threads.forEach(thread -> Daemons.await(thread, LONGEST_READ.multipliedBy(2)));
+  }
+
+  private boolean stand(UnifiedJedis jedis, Duration term) {
+    byte[] me = Long.toHexString(self).getBytes(US_ASCII);
+    return jedis.set(office, me, SetParams.setParams().nx().px(term.toMillis())) != null
+        || (Arrays.equals(me, jedis.get(office)) && jedis.pexpire(office, term.toMillis()) == 1);
+  }
+
+  private interface Step {
+    void take() throws InterruptedException;
+  }
+
+  private static void repeat(Step step) {
+    try {
+      while (!Thread.interrupted()) {
+        try {
+          step.take();
+        } catch (RuntimeException | OutOfMemoryError e) {
+          Faults.report("shared", e);
+          Thread.sleep(LONGEST_READ.toMillis());
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void sendWaiting() throws InterruptedException {
+    List<byte[]> messages = new ArrayList<>(List.of(outbox.take()));
+    outbox.drainTo(messages);
+    messages.forEach(message -> room.release(message.length));
+    Bytes batch = new Bytes().putLong(self);
+    messages.forEach(batch::put);
+    Map<byte[], byte[]> entry = Map.of(FIELD, seal.close(name, batch.toArray()));
+    XAddParams trimmed = XAddParams.xAddParams().maxLen(BACKLOG).approximateTrimming();
+    boolean sent = redis.ask(jedis -> jedis.xadd(name, trimmed, entry)) != null;
+    stats.add(sent ? Event.MESSAGE_SENT : Event.MESSAGE_LOST, messages.size());
+  }
+
+  private void listen() throws InterruptedException {
+    List<StreamEntryBinary> entries = redis.ask(this::read);
+    if (entries == null) {
+      current = false;
+      Thread.sleep(RETRY.toMillis());
+      return;
+    }
+    for (StreamEntryBinary entry : entries) {
+      cursor = entry.getID();
+      entry.getFields().values().forEach(this::hear);
+    }
+    current |= entries.size() < ENTRIES_PER_READ;
+  }
+
+  private List<StreamEntryBinary> read(UnifiedJedis jedis) {
+    XReadParams how = XReadParams.xReadParams().count(ENTRIES_PER_READ);
+    if (current) {
+      how.block((int) LONGEST_READ.toMillis());
+    }
+    var streams = jedis.xreadBinary(how, Map.of(name, cursor));
+    return streams == null || streams.isEmpty() ? List.of() : streams.get(0).getValue();
+  }
+
+  private void hear(byte[] sealed) {
+    ByteBuffer batch = seal.open(name, sealed);
+    Fleet.Listener alive = listener.get();
+    if (batch == null) {
+      stats.add(Event.MESSAGE_INVALID, 1);
+    } else if (alive != null && batch.getLong() != self) {
+      while (batch.hasRemaining()) {
+        alive.hear(ByteBuffer.wrap(Objects.requireNonNull(Bytes.bytes(batch))));
+        stats.add(Event.MESSAGE_RECEIVED, 1);
+      }
+    }
+  }
+}
