@@ -178,7 +178,10 @@ final class Lookup {
     boolean outlivesQuery = wanted || cache.keepsResults();
     if (outlivesQuery) {
       // Changes that are noticed only after the query would needlessly count against its result.
-      long horizon = Freshness.horizon(session, plan, execution.startNanos);
+      long horizon =
+          cache.keepsResults()
+              ? execution.startNanos
+              : Freshness.horizon(session, plan, execution.startNanos);
       cache.freshness.proveSince(horizon, session, wire, plan.account().lastCost);
     }
     if (!takeCurrentPlan()
