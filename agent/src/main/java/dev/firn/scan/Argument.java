@@ -28,6 +28,7 @@ record Argument(
           .collect(toUnmodifiableMap(Argument::signatureOf, method -> method));
 
   /** Copies a value that the application may go on to change. */
+  @SuppressWarnings("JavaUtilDate") // JDBC has it so.
   Argument {
     if (value instanceof Date date) {
       value = date.clone();
