@@ -158,11 +158,11 @@ final class Block {
     TOO_COMPLEX.unless(items.size() <= MAX_COLUMNS);
   }
 
-  private String where(Expressions filter) {
+  private String where(Expressions rows) {
     if (select.where() == null) {
       return "";
     }
-    Value condition = filter.condition(select.where());
+    Value condition = rows.filter(select.where());
     condition.findings().forEach(finding -> finding.scan().searches().add(finding.search()));
     return " WHERE " + condition.sql;
   }

@@ -30,6 +30,9 @@ final class Expressions {
   /** Null unless this is the {@code WHERE} of a subquery, which may name the query around it. */
   private final @Nullable Expressions outer;
 
+  /** How often subqueries have named a column of this clause. */
+  private int references;
+
   Expressions(
       Inputs inputs,
       Scope scope,
@@ -52,6 +55,29 @@ final class Expressions {
     Value value = Conversions.typed(value(expr), Type.BOOL, settings);
     OPERAND_TYPES.unless(value.type == Type.BOOL);
     return value;
+  }
+
+  /**
+   * A whole {@code WHERE}. The engine can turn a correlated {@code <>} or {@code IS DISTINCT FROM}
+   * into a join that mistakes one for the other, so it gets to see only the equalities.
+   */
+  Value filter(Expr expr) {
+    if (outer == null) {
+      return condition(expr);
+    }
+    if (expr instanceof Call call && call.operation() == Operation.AND) {
+      return connect(Operation.AND, call.arguments().stream().map(this::filter).toList());
+    }
+    int before = outer.references;
+    Value condition = condition(expr);
+    boolean equality =
+        expr instanceof Call call
+            && call.operation() == Operation.EQUAL
+            && call.arguments().stream()
+                .noneMatch(side -> side instanceof Literal || side instanceof Placeholder);
+    return outer.references == before || equality
+        ? condition
+        : condition.as("coalesce(" + condition.sql + ", false)");
   }
 
   /** A value that becomes a column. */
@@ -103,6 +129,7 @@ final class Expressions {
     }
     // A search on it here says nothing of the rows that the outer query needs.
     Value value = outer.value(outerField);
+    outer.references++;
     return value.as(value.sql);
   }
 

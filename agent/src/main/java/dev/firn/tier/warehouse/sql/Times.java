@@ -133,7 +133,8 @@ final class Times {
     Type type = time.type == Type.TIMESTAMP ? time.type : Type.TIMESTAMPTZ;
     TIME_ZONE.unless(type == Type.TIMESTAMP || settings.utc());
     String start = "date_trunc(" + Constants.quoted(name) + ", " + to(type, time).sql + ")";
-    return time.as(type, "CAST(" + start + " AS TIMESTAMP)");
+    // The engine would rewrite a comparison with a bare date_trunc, wrongly for <> and a null.
+    return time.as(type, "make_timestamp(epoch_us(" + start + "))");
   }
 
   private static void requireNoZone(Type from, Type to, SessionSettings settings) {
