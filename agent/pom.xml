@@ -481,7 +481,7 @@
               <relocations>
                 <relocation>
                   <pattern>dev.firn.bridge.</pattern>
-                  <shadedPattern>java.lang.Firn1</shadedPattern>
+                  <shadedPattern>java.lang.Firn2</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>java.util.logging.Logger</pattern>

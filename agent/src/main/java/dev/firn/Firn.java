@@ -19,10 +19,10 @@ import dev.firn.tier.LowerTiers;
 import dev.firn.tier.warehouse.Warehouse;
 import dev.firn.vendor.Patch;
 import dev.firn.vendor.Vendor;
+import dev.firn.vendor.VendorList;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -42,14 +42,13 @@ public final class Firn implements AutoCloseable {
   private volatile @Nullable ResultCache cache;
 
   private Firn(Instrumentation instrumentation, Settings settings) {
-    List<Vendor> vendors =
-        ServiceLoader.load(Vendor.class, Firn.class.getClassLoader()).stream()
-            .map(ServiceLoader.Provider::get)
-            .toList();
+    List<Vendor> vendors = VendorList.all();
     List<Patch> patches = vendors.stream().flatMap(vendor -> vendor.patches().stream()).toList();
     this.settings = settings;
     drivers = new Drivers(instrumentation, vendors);
-    instrumenter = new Instrumenter(instrumentation, patches, drivers::failedToInstrument);
+    instrumenter =
+        new Instrumenter(
+            instrumentation, patches, drivers::hasUnknownSetters, drivers::failedToInstrument);
     history = new History(settings, vendors, this::totals, counters);
     telemetry = Telemetry.start(instrumentation, settings, counters, Console.pages(reports()));
     housekeeper = Daemons.create("housekeeper", this::keepHouse);

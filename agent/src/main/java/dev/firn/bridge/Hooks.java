@@ -50,10 +50,20 @@ public class Hooks {
 
   public void cancelling(Object statement) {}
 
+  /**
+   * The application asks for a result or a count, or moves on. Returns Firn's answer, if it has
+   * one.
+   */
+  public @Nullable Call asking(Object statement, String method, int argument) {
+    return null;
+  }
+
   /** The application asked a statement for its result set or update count. */
   public void obtained(Object statement, @Nullable Object result) {}
 
   public void advanced(Object resultSet, boolean onRow) {}
+
+  public void wroteRow(Object resultSet) {}
 
   /** A statement or a result set was closed. */
   public void closed(Object closeable) {}

@@ -47,7 +47,7 @@ final class Databases {
   /** Any other database may be a replica of the one that was written, or a second name for it. */
   void revokeAllBut(@Nullable Database written) {
     for (Database database : all()) {
-      if (database != written) {
+      if (database != written && (written == null || !database.proof.standsApart())) {
         database.ledger.revoked.isNow();
       }
     }
@@ -58,7 +58,10 @@ final class Databases {
     for (Database database : written == null ? all() : List.of(written)) {
       database.proof.mayHaveWritten();
     }
-    revokeAllBut(null);
+    revokeAllBut(written);
+    if (written != null) {
+      written.ledger.revoked.isNow();
+    }
   }
 
   private static <V> Cache<Object, V> whileInUse() {

@@ -77,7 +77,7 @@ final class Lookup {
     if (entry instanceof Entry.Refused refused && execution.startNanos < refused.until()) {
       execution.reason = refused.reason();
     }
-    if (!(entry instanceof Entry.Result result)) {
+    if (!(entry instanceof Entry.Result result) || !result.rows.isServable()) {
       return null;
     }
     if (session.takeSignOfLife(execution.startNanos)) {
@@ -310,7 +310,9 @@ final class Lookup {
       cache.freshness.secure(session, wire, result);
     } catch (Refusal refusal) {
       execution.reason = refusal.reason;
-      cache.store.put(key, new Entry.Refused(refusal.reason, sentAt + REFUSAL_LASTS));
+      if (refusal.reason != Reason.NOT_CACHED) {
+        cache.store.put(key, new Entry.Refused(refusal.reason, sentAt + REFUSAL_LASTS));
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import dev.firn.config.Subject;
 import dev.firn.model.Reason;
 import dev.firn.sql.Shape;
 import dev.firn.sql.Sql;
+import dev.firn.vendor.Vendor;
 import dev.firn.vendor.Wire;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -79,7 +80,8 @@ final class Planner {
     long since = System.nanoTime();
     try {
       Analysis analysis = new Analysis(sql, wire.driver().vendor().catalog(wire, session.state()));
-      Plan plan = plan(context, since, sql, analysis, old == null ? new Account() : old.account());
+      Account account = old == null ? new Account() : old.account();
+      Plan plan = plan(context, since, sql, analysis, account, wire.driver().vendor());
       plans.put(new Topic(context, sql.shape()), plan);
       return plan;
     } finally {
@@ -87,7 +89,8 @@ final class Planner {
     }
   }
 
-  private Plan plan(Context context, long since, Sql sql, Analysis analysis, Account account) {
+  private Plan plan(
+      Context context, long since, Sql sql, Analysis analysis, Account account, Vendor vendor) {
     Set<String> named = new HashSet<>(analysis.tables.keySet());
     named.addAll(analysis.views);
     Subject subject = new Subject(context.source, context.user, named, sql.shape().query().id());
@@ -96,6 +99,9 @@ final class Planner {
             ? Duration.ZERO
             : settings.rules().staleness(subject, settings.staleness());
     Reason refusal = analysis.refusal();
+    if (refusal == null && vendor.needsListing() && !settings.rules().lists(subject)) {
+      refusal = Reason.NOT_LISTED;
+    }
     if (refusal == null && bound.isZero()) {
       refusal = context.database.proof.obstacle();
     }

@@ -2,9 +2,11 @@ package dev.firn.cache;
 
 import dev.firn.config.Settings;
 import dev.firn.model.Cause;
+import dev.firn.model.Reason;
 import dev.firn.model.Source;
 import dev.firn.model.WarehouseStats;
 import dev.firn.sql.Sql;
+import dev.firn.vendor.Vendor;
 import dev.firn.vendor.Witness;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,6 +32,7 @@ public final class ResultCache {
   final @Nullable KeptResults kept;
 
   private final Counters counters;
+  private final @Nullable Reason whileNothingIsListed;
 
   public ResultCache(Settings settings, Counters counters, List<LowerTier> lowerTiers) {
     this.lowerTiers = lowerTiers;
@@ -44,6 +47,10 @@ public final class ResultCache {
     verifier = new Verifier(freshness, counters);
     verifyShare = settings.cache().verify();
     kept = settings.cache().keptSize() > 0 ? new KeptResults(settings.cache()) : null;
+    whileNothingIsListed =
+        settings.cache().rules().listsAnyTable()
+            ? null
+            : settings.cache().staleness().isZero() ? Reason.NEEDS_STALENESS : Reason.NOT_LISTED;
     counters.store = store;
     counters.warehouse =
         (WarehouseStats)
@@ -52,6 +59,11 @@ public final class ResultCache {
 
   public boolean keepsResults() {
     return kept != null;
+  }
+
+  /** Why no query of a vendor can be cached, if so. Its connections are then only observed. */
+  public @Nullable Reason refusalOf(Vendor vendor) {
+    return vendor.needsListing() ? whileNothingIsListed : null;
   }
 
   public Session newSession(Source source, Witness witness) {

@@ -50,6 +50,11 @@ public final class Turn {
     return answer;
   }
 
+  /** Whether the statement is a query whose results may be stored. */
+  public boolean isEligible() {
+    return lookup != null;
+  }
+
   /** What the call must throw: Firn's own SQL met the failure that the application's would have. */
   public @Nullable SQLException failure() {
     return failure;
@@ -124,6 +129,9 @@ public final class Turn {
     if (refusal == null) {
       session.context(wire);
       refusal = session.whyNotServed();
+    }
+    if (refusal == null && !wire.witness().isInStep(request.statement())) {
+      refusal = Reason.CONNECTION_STATE;
     }
     if (refusal != null || options == null) {
       execution.reason = Objects.requireNonNull(refusal);

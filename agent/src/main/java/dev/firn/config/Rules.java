@@ -30,6 +30,20 @@ public final class Rules {
     return !excludes(subject) && (hintedIn || include.isEmpty() || includes(subject));
   }
 
+  public boolean listsAnyTable() {
+    return listing().anyMatch(selector -> selector.kind() == Selector.Kind.TABLE);
+  }
+
+  /** Whether each of its tables is named in the allow-list, or has a bound of its own. */
+  public boolean lists(Subject subject) {
+    return subject.tables().stream()
+        .allMatch(table -> listing().anyMatch(selector -> selector.picksTable(table)));
+  }
+
+  private Stream<Selector> listing() {
+    return Stream.concat(include.stream(), bounds.stream().map(Bound::selector));
+  }
+
   private boolean excludes(Subject subject) {
     return exclude.stream()
         .anyMatch(s -> s.picks(subject) || subject.tables().stream().anyMatch(s::picksTable));

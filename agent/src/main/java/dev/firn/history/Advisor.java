@@ -72,7 +72,11 @@ final class Advisor {
   }
 
   boolean canCache(Source source) {
-    return vendors.stream().anyMatch(vendor -> vendor.system().equals(source.system()));
+    boolean anyListed = inForce.settings().cache().rules().listsAnyTable();
+    return vendors.stream()
+        .anyMatch(
+            vendor ->
+                vendor.system().equals(source.system()) && (anyListed || !vendor.needsListing()));
   }
 
   Advice advice() {

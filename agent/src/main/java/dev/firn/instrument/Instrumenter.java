@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.transaction.xa.XAResource;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public final class Instrumenter implements ClassFileTransformer, AutoCloseable {
 
   private final Instrumentation instrumentation;
   private final Map<String, List<Patch>> patchesByClass;
+  private final Predicate<String> hasUnknownSetters;
   private final Consumer<String> onFailure;
   private final JdbcMethods jdbc = new JdbcMethods();
 
@@ -35,7 +37,11 @@ public final class Instrumenter implements ClassFileTransformer, AutoCloseable {
    * @param onFailure hears the name of a class whose calls Firn will not see
    */
   public Instrumenter(
-      Instrumentation instrumentation, List<Patch> patches, Consumer<String> onFailure) {
+      Instrumentation instrumentation,
+      List<Patch> patches,
+      Predicate<String> hasUnknownSetters,
+      Consumer<String> onFailure) {
+    this.hasUnknownSetters = hasUnknownSetters;
     this.instrumentation = instrumentation;
     this.patchesByClass =
         Stream.concat(patches.stream(), Pools.PATCHES.stream())
@@ -77,7 +83,11 @@ public final class Instrumenter implements ClassFileTransformer, AutoCloseable {
     }
     try {
       Map<Class<?>, Set<String>> wanted =
-          Scanner.scan(classFile, jdbc, patchesByClass.getOrDefault(name, List.of()));
+          Scanner.scan(
+              classFile,
+              jdbc,
+              patchesByClass.getOrDefault(name, List.of()),
+              hasUnknownSetters.test(name));
       return wanted.isEmpty() ? null : Weaver.weave(name, loader, classFile, wanted);
     } catch (Throwable e) {
       failed(name, e);

@@ -92,6 +92,13 @@ final class JdbcAdvice {
     }
   }
 
+  static final class BindUnknown {
+    @OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@This Object statement, @Argument(0) int index) {
+      Hooks.current.bound(statement, null, index, null, null, null);
+    }
+  }
+
   static final class ClearParameters {
     @OnMethodExit(suppress = Throwable.class)
     static void exit(@This Object statement) {
@@ -150,8 +157,22 @@ final class JdbcAdvice {
   }
 
   static final class Obtain {
+    @OnMethodEnter(skipOn = OnNonDefaultValue.class, suppress = Throwable.class)
+    static @Nullable Call enter(
+        @This Object statement,
+        @Origin("#m") String method,
+        @Argument(value = 0, optional = true) int argument) {
+      return Hooks.current.asking(statement, method, argument);
+    }
+
     @OnMethodExit(suppress = Throwable.class)
-    static void exit(@This Object statement, @Return(typing = DYNAMIC) Object result) {
+    static void exit(
+        @This Object statement,
+        @Enter @Nullable Call call,
+        @Return(readOnly = false, typing = DYNAMIC) @Nullable Object result) {
+      if (call != null) {
+        result = call.answer;
+      }
       Hooks.current.obtained(statement, result);
     }
   }
@@ -167,6 +188,13 @@ final class JdbcAdvice {
     @OnMethodExit(suppress = Throwable.class)
     static void exit(@This Object closeable) {
       Hooks.current.closed(closeable);
+    }
+  }
+
+  static final class WriteRow {
+    @OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@This Object resultSet) {
+      Hooks.current.wroteRow(resultSet);
     }
   }
 

@@ -27,7 +27,8 @@ final class JdbcMethods {
           "setSchema",
           "setCatalog");
   private static final Set<String> RESULT =
-      Set.of("getResultSet", "getUpdateCount", "getLargeUpdateCount");
+      Set.of("getResultSet", "getUpdateCount", "getLargeUpdateCount", "getMoreResults");
+  private static final Set<String> ROW_WRITES = Set.of("insertRow", "updateRow", "deleteRow");
 
   private final Map<String, Class<?>> adviceBySignature = new HashMap<>();
 
@@ -46,6 +47,7 @@ final class JdbcMethods {
     add(Statement.class, RESULT::contains, JdbcAdvice.Obtain.class);
     add(Statement.class, "close"::equals, JdbcAdvice.Close.class);
     add(ResultSet.class, "next"::equals, JdbcAdvice.Next.class);
+    add(ResultSet.class, ROW_WRITES::contains, JdbcAdvice.WriteRow.class);
     add(XAResource.class, "commit"::equals, JdbcAdvice.XaCommit.class);
   }
 

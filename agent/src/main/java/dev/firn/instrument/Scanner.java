@@ -31,18 +31,21 @@ final class Scanner extends ClassVisitor {
 
   private final JdbcMethods jdbc;
   private final List<Patch> patches;
+  private final boolean hasUnknownSetters;
   private final Map<Class<?>, Set<String>> signaturesByAdvice = new HashMap<>();
   private boolean mayBeDriver;
   private boolean declaresJdbcRole;
 
-  private Scanner(JdbcMethods jdbc, List<Patch> patches) {
+  private Scanner(JdbcMethods jdbc, List<Patch> patches, boolean hasUnknownSetters) {
     super(OpenedClassReader.ASM_API);
     this.jdbc = jdbc;
     this.patches = patches;
+    this.hasUnknownSetters = hasUnknownSetters;
   }
 
-  static Map<Class<?>, Set<String>> scan(byte[] classFile, JdbcMethods jdbc, List<Patch> patches) {
-    Scanner scanner = new Scanner(jdbc, patches);
+  static Map<Class<?>, Set<String>> scan(
+      byte[] classFile, JdbcMethods jdbc, List<Patch> patches, boolean hasUnknownSetters) {
+    Scanner scanner = new Scanner(jdbc, patches, hasUnknownSetters);
     OpenedClassReader.of(classFile, true).accept(scanner, ClassReader.SKIP_CODE);
     return scanner.signaturesByAdvice;
   }
@@ -64,6 +67,13 @@ final class Scanner extends ClassVisitor {
     }
     String signature = JdbcMethods.signature(name, descriptor);
     Class<?> advice = jdbc.adviceFor(signature);
+    if (advice == null
+        && hasUnknownSetters
+        && name.startsWith("set")
+        && descriptor.startsWith("(I")
+        && !descriptor.startsWith("(I)")) {
+      advice = JdbcAdvice.BindUnknown.class;
+    }
     if (advice != null
         && mayBeDriver
         && (access & ACC_PUBLIC) != 0

@@ -99,6 +99,13 @@ final class ConnectionState {
     return known;
   }
 
+  void closed() {
+    Session known = session;
+    if (known != null) {
+      known.witness.closed();
+    }
+  }
+
   void disturb() {
     Session known = session;
     if (known != null) {

@@ -20,19 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Drivers {
   /** Drivers that Firn only observes, and that give their URL without asking the server. */
   private static final Map<String, String> SYSTEMS_BY_PACKAGE =
-      Map.ofEntries(
-          Map.entry("com.amazon.redshift.", "aws.redshift"),
-          Map.entry("com.clickhouse.", "clickhouse"),
-          Map.entry("com.ibm.db2.", "ibm.db2"),
-          Map.entry("com.microsoft.sqlserver.", "microsoft.sql_server"),
-          Map.entry("com.sap.db.", "sap.hana"),
-          Map.entry("io.trino.", "trino"),
-          Map.entry("net.snowflake.", "snowflake"),
-          Map.entry("oracle.jdbc.driver.", "oracle.db"),
-          Map.entry("org.apache.derby.", "derby"),
-          Map.entry("org.duckdb.", "duckdb"),
-          Map.entry("org.firebirdsql.", "firebirdsql"),
-          Map.entry("org.hsqldb.", "hsqldb"));
+      Map.of("net.snowflake.", "snowflake", "org.duckdb.", "duckdb");
 
   private static final Driver UNKNOWN = new Observed(null, Dialect.GENERIC);
 
@@ -82,6 +70,16 @@ public final class Drivers {
     }
   }
 
+  /** Whether a class may bind parameters by methods that neither JDBC nor a patch names. */
+  public boolean hasUnknownSetters(String className) {
+    for (Vendor vendor : vendors) {
+      if (vendor.needsListing() && vendor.owns(className)) {
+        return className.contains("Statement");
+      }
+    }
+    return false;
+  }
+
   boolean areAllInstrumented() {
     return allInstrumented;
   }
@@ -119,7 +117,8 @@ public final class Drivers {
 
   private Driver link(Class<?> driverClass, Vendor vendor) {
     try {
-      return LinkedLoader.link(vendor, driverClass, instrumentation);
+      Driver unlinked = vendor.unlinkedDriver();
+      return unlinked == null ? LinkedLoader.link(vendor, driverClass, instrumentation) : unlinked;
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       Faults.report(Faults.DRIVER_SELF_CHECK, e);
       Log.line("this version of the " + vendor.system() + " driver is observed, but not cached");

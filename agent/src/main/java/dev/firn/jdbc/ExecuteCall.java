@@ -12,6 +12,7 @@ import dev.firn.sql.Dialect;
 import dev.firn.sql.Kind;
 import dev.firn.sql.Sql;
 import dev.firn.vendor.CachingDriver;
+import dev.firn.vendor.StandIns;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -42,6 +43,9 @@ class ExecuteCall extends Frame implements Gate {
   ExecuteCall begin(@Nullable String text, @Nullable Object keys) throws SQLException {
     hooks.cursors.end(statement);
     hooks.history.fetched(statement);
+    if (place.driver() instanceof StandIns standIns) {
+      standIns.executing(statement);
+    }
     read(text, keys);
     enter();
     try {
@@ -137,7 +141,11 @@ class ExecuteCall extends Frame implements Gate {
   private Reason observe(Sql started, Execution record) {
     Reason obvious = Request.obviousRefusal(started, refusal, bindings != null);
     if (cache != null) {
-      return Objects.requireNonNullElse(obvious, Reason.UNSUPPORTED_DRIVER);
+      Reason ofVendor =
+          place.driver() instanceof CachingDriver driver ? cache.refusalOf(driver.vendor()) : null;
+      return obvious != null
+          ? obvious
+          : Objects.requireNonNullElse(ofVendor, Reason.UNSUPPORTED_DRIVER);
     }
     if (obvious == null) {
       return hooks.forecast.reasonFor(record, started, Objects.requireNonNull(bindings).hash());
@@ -168,13 +176,36 @@ class ExecuteCall extends Frame implements Gate {
     }
     try {
       if (turn != null && execution != null) {
-        turn.after(thrown != null, execution.rowsChanged, ranUnseenStatements(result, thrown));
+        result = endTurn(turn, execution, result, thrown);
       }
     } finally {
       if (execution != null) {
         record(execution, outcome(thrown), uncounted, result);
       }
     }
+  }
+
+  /** Returns what the application gets. */
+  private @Nullable Object endTurn(
+      Turn taken, Execution record, @Nullable Object result, @Nullable Throwable thrown) {
+    boolean hasRows =
+        answer == null && (result instanceof ResultSet || Boolean.TRUE.equals(result));
+    StandIns standIns = hasRows && place.driver() instanceof StandIns driver ? driver : null;
+    try {
+      if (standIns != null) {
+        ResultSet rows = result instanceof ResultSet resultSet ? resultSet : null;
+        standIns.returned(statement, Objects.requireNonNull(sql), rows);
+      }
+    } finally {
+      try {
+        taken.after(thrown != null, record.rowsChanged, ranUnseenStatements(result, thrown));
+      } finally {
+        ResultSet standIn =
+            standIns == null ? null : standIns.standIn(statement, taken.isEligible());
+        answer = standIn != null && result instanceof ResultSet ? standIn : answer;
+      }
+    }
+    return answer == null ? result : answer;
   }
 
   /** Returns false if only the application's further calls can tell. */

@@ -7,6 +7,7 @@ import dev.firn.cache.Turn;
 import dev.firn.log.Faults;
 import dev.firn.vendor.CachingDriver;
 import dev.firn.vendor.Driver;
+import dev.firn.vendor.StandIns;
 import dev.firn.vendor.Wire;
 import java.sql.Connection;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,7 @@ abstract class Frame extends Call {
   boolean hides(Driver driver, Object session) {
     return driver == place.driver()
         && (session == place.session()
+            || driver instanceof StandIns
             || (driver.system() != null && !(driver instanceof CachingDriver)));
   }
 
@@ -72,6 +74,7 @@ abstract class Frame extends Call {
   @Nullable Turn takeTurn(ConnectionState state) {
     if (cache != null
         && place.driver() instanceof CachingDriver driver
+        && cache.refusalOf(driver.vendor()) == null
         && place.connection() != null
         && hooks.drivers.areAllInstrumented()) {
       Connection connection = place.connection();

@@ -2,6 +2,7 @@ package dev.firn.jdbc;
 
 import dev.firn.vendor.Driver;
 import dev.firn.vendor.OwnThread;
+import dev.firn.vendor.StandIns;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -32,6 +33,7 @@ final class Frames {
     Object session = connection == null ? target : driver.session(connection);
     Frame outer = (Frame) slot[0];
     if (Thread.currentThread() instanceof OwnThread
+        || (driver instanceof StandIns standIns && standIns.isAtWork())
         || (outer != null && outer.hides(driver, session))) {
       return null;
     }

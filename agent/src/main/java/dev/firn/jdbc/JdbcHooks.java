@@ -15,6 +15,8 @@ import dev.firn.queue.Queue;
 import dev.firn.scan.Scans;
 import dev.firn.sql.Kind;
 import dev.firn.vendor.CachingDriver;
+import dev.firn.vendor.StandIns;
+import dev.firn.vendor.Witness;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -188,11 +190,26 @@ public final class JdbcHooks extends Hooks {
     if (connection != null && url != null && drivers.of(connection).system() == null) {
       registry.connection(connection).connectedTo(url);
     }
+    if (url != null && connection instanceof Connection made) {
+      Properties given = properties instanceof Properties some ? some : new Properties();
+      witnessOf(made).connected(url, given);
+    }
     if (keepsLogins
         && connection instanceof Connection made
         && properties instanceof Properties given) {
       drivers.of(made).keepLogin(made, given);
     }
+  }
+
+  /** One that hears nothing, unless it has to know the connection's whole life. */
+  private Witness witnessOf(Connection connection) {
+    ResultCache current = cache;
+    return current != null
+            && drivers.of(connection) instanceof CachingDriver driver
+            && driver.vendor().needsListing()
+            && current.refusalOf(driver.vendor()) == null
+        ? registry.connection(connection).session(current, driver, connection).witness
+        : Witness.NONE;
   }
 
   @Override
@@ -204,7 +221,7 @@ public final class JdbcHooks extends Hooks {
           && target instanceof Connection connection
           && drivers.of(target) instanceof CachingDriver driver
           && isCacheSwitch(driver.dialect(connection).read(sql).kind())) {
-        return driver.noOp();
+        return Objects.requireNonNullElse(driver.noOp(), sql);
       }
       if (scans != null
           && sql != null
@@ -238,6 +255,7 @@ public final class JdbcHooks extends Hooks {
           && target instanceof Connection connection
           && drivers.of(statement) == drivers.of(connection)) {
         registry.prepared(statement, drivers.of(connection).dialect(connection).read(sql));
+        witnessOf(connection).prepared((Statement) statement);
       }
       Scans scanning = scans;
       if (scanning != null && statement instanceof Statement prepared) {
@@ -316,6 +334,20 @@ public final class JdbcHooks extends Hooks {
   }
 
   @Override
+  public @Nullable Call asking(Object target, String method, int argument) {
+    return target instanceof Statement statement && drivers.of(target) instanceof StandIns driver
+        ? driver.asked(statement, method, argument)
+        : null;
+  }
+
+  @Override
+  public void wroteRow(Object resultSet) {
+    if (drivers.of(resultSet) instanceof StandIns) {
+      wroteAside(null);
+    }
+  }
+
+  @Override
   public void obtained(Object statement, @Nullable Object result) {
     cursors.obtained(statement, result);
   }
@@ -334,6 +366,9 @@ public final class JdbcHooks extends Hooks {
     history.fetched(closeable);
     if (!(closeable instanceof ResultSet)) {
       registry.closed(closeable);
+      if (closeable instanceof Connection connection) {
+        registry.connectionClosed(connection);
+      }
       Scans scanning = scans;
       if (scanning != null) {
         scanning.closed(closeable);

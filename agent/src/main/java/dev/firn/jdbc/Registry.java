@@ -104,6 +104,13 @@ final class Registry {
     }
   }
 
+  void connectionClosed(Connection connection) {
+    ConnectionState state = connections.get(connection);
+    if (state != null) {
+      state.closed();
+    }
+  }
+
   void closed(Object closeable) {
     statements.remove(closeable);
   }

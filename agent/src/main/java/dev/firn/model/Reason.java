@@ -51,6 +51,7 @@ public enum Reason implements Labelled {
   // The database and Firn itself
   UNSUPPORTED_DRIVER(BYPASS),
   NEEDS_STALENESS(BYPASS),
+  NOT_LISTED(BYPASS),
   NEEDS_BINARY_LOG(BYPASS),
   NEEDS_GTID(BYPASS),
   FAULT(BYPASS);

@@ -43,6 +43,7 @@ public final class Wording {
       case NOT_PAYING -> "Its results go out of date before they have paid for themselves.";
       case UNSUPPORTED_DRIVER -> "Firn only observes its driver or its server.";
       case NEEDS_STALENESS -> "Its database offers no proof: set firn.cache.staleness.";
+      case NOT_LISTED -> "List each of its tables, with a bound, in firn.cache.staleness-for.";
       case NEEDS_BINARY_LOG -> "Turn the server's binary log on, or set firn.cache.staleness.";
       case NEEDS_GTID -> "Set the server's gtid_mode=ON, or set firn.cache.staleness.";
       case FAULT -> "Firn failed: see its log.";

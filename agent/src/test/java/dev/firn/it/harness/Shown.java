@@ -54,7 +54,7 @@ public final class Shown {
   }
 
   private static Object ask(String name, Object arguments) throws Exception {
-    Object hooks = Class.forName("java.lang.Firn1Hooks").getField("current").get(null);
+    Object hooks = Class.forName("java.lang.Firn2Hooks").getField("current").get(null);
     Field field = hooks.getClass().getDeclaredField("history");
     field.setAccessible(true);
     Object reports = field.getType().getMethod("reports").invoke(field.get(hooks));

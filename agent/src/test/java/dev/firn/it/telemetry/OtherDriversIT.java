@@ -64,7 +64,14 @@ class OtherDriversIT {
     Metrics work = jvm.call(() -> work(url, table));
 
     assertThat(work.reasons())
-        .isEqualTo(Map.of("unknown_statement", 1L, "write", 3L, "unsupported_driver", 4L));
+        .isEqualTo(
+            Map.of(
+                "unknown_statement",
+                1L,
+                "write",
+                3L,
+                failedSelfChecks == 0 ? "needs_staleness" : "unsupported_driver",
+                4L));
     assertThat(jvm.metrics().since(before).faults().getOrDefault("driver_self_check", 0L))
         .isEqualTo(failedSelfChecks);
     assertThat(work.faults()).isEmpty();
