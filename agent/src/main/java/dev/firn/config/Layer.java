@@ -65,6 +65,7 @@ final class Layer {
     boolean inOtelMap = nameIn(pair).matches("otel\\..*(attributes|headers)");
     return !piece.contains("=")
         || name.contains(":")
+        || name.contains("?")
         || (inOtelMap && !name.startsWith(OTEL) && !Name.nearest(name).resembles(name));
   }
 

@@ -38,6 +38,10 @@ final class Family {
     }
   }
 
+  String name() {
+    return name;
+  }
+
   List<Query> queries() {
     return queries;
   }

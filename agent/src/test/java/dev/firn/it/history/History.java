@@ -26,7 +26,7 @@ final class History {
   private final List<Family> families =
       List.of(new Family("a", true), new Family("b", false), new Family("c", false));
   private final List<Query> queries = families.stream().flatMap(f -> f.queries().stream()).toList();
-  private final List<Session> sessions = new ArrayList<>();
+  private final List<Reader> sessions;
   private final List<Actor> actors = new ArrayList<>();
   private final Deque<String> steps = new ArrayDeque<>();
   private final Vendor vendor;
@@ -35,14 +35,16 @@ final class History {
   private final Grace grace;
 
   History(Database db, long seed, Duration staleness) throws Exception {
+    this(db, seed, staleness, sessionsOn(db));
+  }
+
+  History(Database db, long seed, Duration staleness, List<Reader> sessions) throws Exception {
+    this.sessions = sessions;
     this.seed = seed;
     vendor = db.vendor();
     random = new Random(seed);
     for (Family family : families) {
       db.outside(family.schema(vendor).toArray(String[]::new));
-    }
-    for (int i = 0; i < SESSIONS; i++) {
-      sessions.add(new Session("session " + i, db));
     }
     actors.addAll(sessions);
     actors.add(
@@ -53,6 +55,14 @@ final class History {
           }
         });
     grace = new Grace(staleness, new Session("observer", db));
+  }
+
+  private static List<Reader> sessionsOn(Database db) throws SQLException {
+    List<Reader> sessions = new ArrayList<>();
+    for (int i = 0; i < SESSIONS; i++) {
+      sessions.add(new Session("session " + i, db));
+    }
+    return sessions;
   }
 
   void play(int reads) throws Exception {
@@ -67,7 +77,20 @@ final class History {
     }
   }
 
-  private void check(int number, Session session, Query query) {
+  /** Has every session read every query. */
+  void checkAll() {
+    sessions.forEach(session -> queries.forEach(query -> check(0, session, query)));
+  }
+
+  void commitAll() throws Exception {
+    for (Actor actor : actors) {
+      if (actor.inTransaction) {
+        finish(actor, true);
+      }
+    }
+  }
+
+  private void check(int number, Reader session, Query query) {
     long began = System.nanoTime();
     List<String> answer = session.read(query);
     List<String> truth = session.readUncached(query);
@@ -126,11 +149,7 @@ final class History {
 
   /** DDL would wait for the locks of open transactions, so those end first. */
   private void alter(Actor actor, Family family) throws Exception {
-    for (Actor other : actors) {
-      if (other.inTransaction) {
-        finish(other, true);
-      }
-    }
+    commitAll();
     for (String sql : family.ddl(random, vendor)) {
       note(actor, sql);
       committing(actor, List.of(family), () -> actor.run(sql));
@@ -138,7 +157,7 @@ final class History {
   }
 
   private void committing(Actor actor, Collection<Family> changed, Task commit) throws Exception {
-    grace.watch(changed, !(actor instanceof Session), commit);
+    grace.watch(changed, !(actor instanceof Reader), commit);
   }
 
   /** Goes on after the failures that a history provokes on purpose, and after no other. */

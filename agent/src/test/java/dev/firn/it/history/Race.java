@@ -6,6 +6,7 @@ import static dev.firn.it.history.Scoreboard.Counter.READS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.it.harness.Database;
+import dev.firn.it.harness.Jvm;
 import dev.firn.it.harness.Machine;
 import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.Outside;
@@ -45,6 +46,15 @@ record Race(Database db, String scoreboard, int readers) implements Serializable
 
   void againstOutsideWriter(boolean starved) throws Exception {
     run(() -> Outside.run(() -> write(starved)));
+  }
+
+  /** The first JVM writes, and the others read. */
+  void across(List<Jvm> jvms) throws Exception {
+    List<Task> tasks = new ArrayList<>(List.of(() -> jvms.get(0).run(() -> write(false))));
+    jvms.stream().skip(1).forEach(jvm -> tasks.add(() -> jvm.run(this::read)));
+    Metrics before = jvms.get(1).metrics();
+    Threads.run(tasks);
+    assertThat(jvms.get(1).metrics().since(before).hits()).isPositive();
   }
 
   private void run(Task writer) throws Exception {

@@ -6,7 +6,6 @@ import static java.sql.Connection.TRANSACTION_REPEATABLE_READ;
 import dev.firn.it.harness.Database;
 import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Vendor;
-import dev.firn.it.history.Family.Query;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -17,7 +16,7 @@ import java.util.Map;
 import java.util.Random;
 
 /** A connection under the agent, which writes and commits in each of the ways that JDBC has. */
-final class Session extends Actor {
+final class Session extends Reader {
   private final Connection connection;
   private final boolean hasIsolationLevels;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
@@ -27,14 +26,6 @@ final class Session extends Actor {
     connection = db.connect();
     hasIsolationLevels = db.vendor() != Vendor.SQLITE;
     isolate(TRANSACTION_READ_COMMITTED);
-  }
-
-  List<String> read(Query query) {
-    return answer(query.sql(), query);
-  }
-
-  List<String> readUncached(Query query) {
-    return answer("/* firn:no-cache */ " + query.sql(), query);
   }
 
   @Override
@@ -114,9 +105,10 @@ final class Session extends Actor {
   }
 
   /** An error is an answer too: PostgreSQL refuses all queries in a transaction that has failed. */
-  private List<String> answer(String sql, Query query) {
+  @Override
+  List<String> answer(String sql, List<Object> parameters) {
     try {
-      return Sql.rows(Sql.bind(prepare(sql), query.parameters().toArray()).executeQuery());
+      return Sql.rows(Sql.bind(prepare(sql), parameters.toArray()).executeQuery());
     } catch (SQLException e) {
       return List.of("error " + e.getSQLState());
     }
