@@ -58,7 +58,13 @@ final class Analysis implements Findings {
     dialect = sql.dialect();
     Mentions mentions = sql.shape().mentions();
     sideEffect = mentions.locks();
-    catalog.examine(sql.tokens(), mentions, false, this);
+    if (catalog.describesSchema(sql)) {
+      tables.put(Table.SCHEMA, null);
+    } else if (sql.shape().showsSchema()) {
+      refusal = Reason.NOT_A_QUERY;
+    } else {
+      catalog.examine(sql.tokens(), mentions, false, this);
+    }
     while (!waiting.isEmpty() && !opaque) {
       examine(waiting.remove(), catalog);
     }

@@ -41,7 +41,9 @@ final class Freshness {
     if (!proven) {
       return Reason.UNPROVEN;
     }
-    if (!ledger.doubted.isBefore(result.clearedAt) && !checksums.clear(session, wire, result)) {
+    if (!ledger.doubted.isBefore(result.clearedAt)
+        && !result.plan.describesSchema()
+        && !checksums.clear(session, wire, result)) {
       return Reason.INVALIDATED;
     }
     if (result.plan.stalenessNanos() > 0) {

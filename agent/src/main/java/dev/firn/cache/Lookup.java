@@ -12,6 +12,7 @@ import dev.firn.vendor.Wire;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -92,12 +93,12 @@ final class Lookup {
       failedToServe(result);
       return null;
     }
-    return deliver(result, Tier.RESULT, result.costNanos);
+    return deliver(result, plan.describesSchema() ? Tier.METADATA : Tier.RESULT, result.costNanos);
   }
 
   private @Nullable ResultSet askLowerTiers() throws SQLException {
-    for (int i = 0; i < cache.lowerTiers.size() && takeCurrentPlan(); i++) {
-      LowerTier tier = cache.lowerTiers.get(i);
+    for (int i = 0; i < lowerTiers().size() && takeCurrentPlan(); i++) {
+      LowerTier tier = lowerTiers().get(i);
       long askedAt = System.nanoTime();
       Miss miss = miss();
       LowerTier.Answer answer = tier.answer(miss);
@@ -191,8 +192,8 @@ final class Lookup {
     for (Table table : plan.reads()) {
       session.database().proof.aboutToRead(wire, table.name);
     }
-    for (int i = 0; wanted && i < cache.lowerTiers.size(); i++) {
-      cache.lowerTiers.get(i).filling(miss());
+    for (int i = 0; wanted && i < lowerTiers().size(); i++) {
+      lowerTiers().get(i).filling(miss());
     }
     provenAt = plan.ledger().proven.get();
     escort =
@@ -223,12 +224,16 @@ final class Lookup {
   }
 
   private boolean isWantedBelow() {
-    for (LowerTier tier : cache.lowerTiers) {
+    for (LowerTier tier : lowerTiers()) {
       if (tier.wants(miss())) {
         return true;
       }
     }
     return false;
+  }
+
+  private List<LowerTier> lowerTiers() {
+    return plan.describesSchema() ? List.of() : cache.lowerTiers;
   }
 
   private Miss miss() {
@@ -254,7 +259,7 @@ final class Lookup {
       return;
     }
     plan.account().lastCost = cost;
-    for (LowerTier tier : cache.lowerTiers) {
+    for (LowerTier tier : lowerTiers()) {
       tier.ran(miss(), cost);
     }
     if (toVerify != null) {
@@ -304,7 +309,7 @@ final class Lookup {
       wire.witness().captured(wire, request.statement(), request.sql(), rows);
       Entry.Result result = new Entry.Result(rows, plan, sentAt, provenAt, cost);
       keep(result);
-      for (LowerTier tier : cache.lowerTiers) {
+      for (LowerTier tier : lowerTiers()) {
         tier.stored(miss(), rows, result);
       }
       cache.freshness.secure(session, wire, result);

@@ -119,8 +119,16 @@ public final class Miss {
 
   /** Whether what was read on this basis is fresh enough for this query. It may send a probe. */
   public boolean holds(Basis basis) throws SQLException {
+    return holdsAfter(basis, Moment.NEVER);
+  }
+
+  /**
+   * The same, with a proof that is also later than a moment on the {@link System#nanoTime} clock.
+   */
+  public boolean holdsAfter(Basis basis, long moment) throws SQLException {
+    long horizon = Math.max(horizon(), moment);
     if (basis.plan.ledger() != plan.ledger()
-        || session.cache.freshness.check(session, wire, basis, horizon()) != Reason.NONE) {
+        || session.cache.freshness.check(session, wire, basis, horizon) != Reason.NONE) {
       return false;
     }
     heldFrom = Math.min(heldFrom, basis.plan.since());

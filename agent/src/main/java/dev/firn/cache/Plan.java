@@ -61,6 +61,11 @@ record Plan(
         account);
   }
 
+  /** Whether it is a look-up, which no doubt about the tables' rows concerns. */
+  boolean describesSchema() {
+    return reads.size() == 1 && reads.get(0).name.equals(Table.SCHEMA);
+  }
+
   Ledger ledger() {
     return context.database.ledger;
   }

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of one table's changes. */
 final class Table {
+  /** Stands for the definitions and grants, which no DML writes. */
+  static final String SCHEMA = "(schema)";
+
   /**
    * @param value null if the table was too large
    */

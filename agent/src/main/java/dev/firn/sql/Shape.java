@@ -11,6 +11,7 @@ public final class Shape {
   private final Mentions mentions;
   private final @Nullable Reason refusal;
   private final boolean ordered;
+  private final boolean showsSchema;
 
   /** Racy on purpose: a lost update costs one more first sighting. */
   private boolean seen;
@@ -20,6 +21,7 @@ public final class Shape {
     kind = whole ? Kind.of(tokens) : Kind.UNKNOWN;
     query = Masker.mask(tokens, kind);
     mentions = Mentions.of(tokens);
+    showsSchema = kind == Kind.HARMLESS && Shows.listsSchema(tokens);
     refusal = whole ? refusalOf(tokens) : Reason.SQL_TOO_LONG;
     ordered = tokens.contains("order");
   }
@@ -41,6 +43,11 @@ public final class Shape {
     return refusal;
   }
 
+  /** Whether it is a {@code SHOW} of definitions. */
+  public boolean showsSchema() {
+    return showsSchema;
+  }
+
   public boolean isOrdered() {
     return ordered;
   }
@@ -55,7 +62,7 @@ public final class Shape {
   }
 
   private @Nullable Reason refusalOf(Tokens tokens) {
-    if (kind != Kind.SELECT) {
+    if (kind != Kind.SELECT && !showsSchema) {
       return switch (kind) {
         case WRITE -> Reason.WRITE;
         case UNKNOWN -> Reason.UNKNOWN_STATEMENT;
@@ -68,7 +75,7 @@ public final class Shape {
     if (mentions.looksVolatile()) {
       return Reason.VOLATILE;
     }
-    if (!tokens.contains("from") && !tokens.contains("table")) {
+    if (!showsSchema && !tokens.contains("from") && !tokens.contains("table")) {
       return Reason.NO_TABLE;
     }
     // The driver rewrites JDBC escapes into SQL that Firn never sees.

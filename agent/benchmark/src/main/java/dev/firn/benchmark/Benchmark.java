@@ -7,6 +7,7 @@ import dev.firn.benchmark.parts.Busy;
 import dev.firn.benchmark.parts.Footprint;
 import dev.firn.benchmark.parts.Hit;
 import dev.firn.benchmark.parts.Interfaces;
+import dev.firn.benchmark.parts.Metadata;
 import dev.firn.benchmark.parts.NeverRepeats;
 import dev.firn.benchmark.parts.Observe;
 import dev.firn.benchmark.parts.Shop;
@@ -73,6 +74,7 @@ public final class Benchmark implements Callable<Integer> {
     parts.put("never-repeats", NeverRepeats::measure);
     parts.put("busy", Busy::measure);
     parts.put("interfaces", Interfaces::measure);
+    parts.put("metadata", Metadata::measure);
     parts.put("shop", Shop::measure);
     parts.put("attach", Attach::measure);
   }
