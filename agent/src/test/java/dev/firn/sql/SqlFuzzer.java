@@ -54,7 +54,10 @@ public final class SqlFuzzer {
     Sql sql = dialect.read(text);
     Shape fresh = new Shape(sql.tokens(), true);
     same(meaningOf(fresh), meaningOf(sql.shape()), name, text);
-    same(textsOf(sql.tokens()), textsOf(new Tokens(sql.key(), dialect)), name, text);
+    // What cannot be read is never cached, so its key means nothing.
+    if (sql.tokens().isReadable()) {
+      same(textsOf(sql.tokens()), textsOf(new Tokens(sql.key(), dialect)), name, text);
+    }
   }
 
   private static List<Object> meaningOf(Shape shape) {

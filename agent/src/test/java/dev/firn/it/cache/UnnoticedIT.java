@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Threads;
@@ -64,6 +65,21 @@ class UnnoticedIT extends CacheCase {
     Future<Integer> waiting =
         Threads.start(() -> insert.executeUpdate("insert into once values (1)"));
     assertThatThrownBy(() -> waiting.get(20, SECONDS)).hasMessageContaining("canceling statement");
+  }
+
+  @On(POSTGRES)
+  void aTransactionOutlivesTheLossOfFirnsPreparedStatements() throws Exception {
+    for (boolean inTransaction : new boolean[] {false, true}) {
+      reader.setAutoCommit(false);
+      Metrics.untilHit(() -> Sql.rows(reader.createStatement().executeQuery(ALL)));
+      reader.setAutoCommit(!inTransaction);
+      Sql.run(reader, "deallocate all");
+      reader.setAutoCommit(false);
+      Sql.run(reader, "select 1");
+      assertThat(Sql.rows(reader.createStatement().executeQuery(ALL))).hasSize(2);
+      Sql.run(reader, BUMP);
+      reader.commit();
+    }
   }
 
   @On(POSTGRES)
