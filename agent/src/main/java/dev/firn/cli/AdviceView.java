@@ -9,6 +9,7 @@ import dev.firn.history.report.Advice;
 import dev.firn.history.report.Advice.Item;
 import dev.firn.history.report.Verdict;
 import java.util.List;
+import java.util.Optional;
 
 /** The output of {@code advise} and {@code explain}. */
 final class AdviceView {
@@ -45,6 +46,8 @@ final class AdviceView {
         new Columns<Item>(sheet, item -> item.query().text())
             .add("TIME", 7, item -> time(item.time()))
             .add("COUNT", 9, item -> count(item.executions())));
+    // An older agent sends none.
+    Optional.ofNullable(advice.acceleration()).ifPresent(it -> AccelerationView.write(it, sheet));
   }
 
   static void writeVerdict(Verdict verdict, Sheet sheet) {

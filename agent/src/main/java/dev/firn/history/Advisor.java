@@ -8,6 +8,7 @@ import dev.firn.history.report.Advice.Basis;
 import dev.firn.history.report.Advice.Item;
 import dev.firn.history.report.ShapeSummary;
 import dev.firn.history.report.Wording;
+import dev.firn.model.CacheStats;
 import dev.firn.model.Counted;
 import dev.firn.model.Reason;
 import dev.firn.model.Source;
@@ -40,10 +41,12 @@ final class Advisor {
 
   private final Shapes shapes;
   private final List<Vendor> vendors;
+  private final CacheStats stats;
   private volatile InForce inForce;
   private volatile Mode mode;
 
-  Advisor(Shapes shapes, List<Vendor> vendors, Settings settings) {
+  Advisor(Shapes shapes, List<Vendor> vendors, CacheStats stats, Settings settings) {
+    this.stats = stats;
     this.shapes = shapes;
     this.vendors = vendors;
     inForce = new InForce(settings, null, Instant.now());
@@ -106,7 +109,8 @@ final class Advisor {
         worthCaching.stream().map(Item::saved).reduce(Duration.ZERO, Duration::plus),
         worthCaching.stream().mapToLong(Item::bytes).sum(),
         worthCaching,
-        all.stream().filter(item -> item.obstacle() != null).toList());
+        all.stream().filter(item -> item.obstacle() != null).toList(),
+        new Accelerator(vendors, stats.warehouse()).of(shapes));
   }
 
   Item itemOf(ShapeLog shape) {

@@ -50,7 +50,7 @@ public final class History {
   public History(
       Settings settings, List<Vendor> vendors, Supplier<Totals> totals, CacheStats cache) {
     this.totals = totals;
-    advisor = new Advisor(shapes, vendors, settings);
+    advisor = new Advisor(shapes, vendors, cache, settings);
     reports = new Reporter(this, new Explainer(shapes, advisor, vendors), cache);
   }
 

@@ -29,7 +29,8 @@ public record Advice(
     Duration saved,
     long bytes,
     List<Item> worthCaching,
-    List<Item> others) {
+    List<Item> others,
+    Acceleration acceleration) {
 
   /** Where the figures come from. */
   public enum Basis implements Labelled {

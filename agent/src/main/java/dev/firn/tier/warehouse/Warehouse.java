@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The warehouse tier. It starts suspended, and the first copy that is due resumes it. */
 public final class Warehouse implements LowerTier, WarehouseStats {
   /** Below this, the engine's own overhead would eat much of the gain. */
-  private static final Duration SLOW = Duration.ofMillis(10);
+  public static final Duration SLOW = Duration.ofMillis(10);
 
   private static final int MAX_REMEMBERED = 2_000;
 

@@ -9,6 +9,27 @@ const statement = wide('Query', (item) => [sqlLink(item.query), h('span.below', 
 const executions = figure('count', 'Count', (item) => item.executions, count);
 const spent = figure('time', 'Time spent', (item) => item.time, time);
 
+function acceleration({caveat, eligible, ineligible, copies}) {
+  const inDatabase = figure('database', 'In the database', (item) => item.inDatabase, time);
+  return [
+    eligible.length > 0 && card('Faster in the warehouse', null, h('p.calm', caveat), table([
+      statement,
+      inDatabase,
+      figure('local', 'In the warehouse', (item) => item.inWarehouse, (each, item) => (item.measured ? '' : '~') + time(each)),
+      executions,
+    ], eligible)),
+    ineligible.length > 0 && card('Slow, but not for the warehouse', null,
+      table([statement, plain('Reason', (item) => badge(item.obstacle)), inDatabase, executions], ineligible)),
+    copies.length > 0 && card('Copies', null, table([
+      wide('Table', (copy) => [copy.table, h('span.below', copy.columns.join(', '))]),
+      plain('Searchable', (copy) => copy.searchable.join(', ')),
+      figure('done', 'Done', (copy) => copy.progress, share),
+      figure('rows', 'Rows', (copy) => copy.rows, count),
+      figure('disk', 'Disk', (copy) => copy.bytes, bytes),
+    ], copies)),
+  ];
+}
+
 export async function advisor() {
   const advice = await get('advice');
   const bounded = advice.basis === 'upper_bound';
@@ -31,5 +52,6 @@ export async function advisor() {
     ], advice.worthCaching, 'saved')),
     advice.others.length > 0 && card('Not worth caching', null,
       table([statement, plain('Reason', (item) => badge(item.obstacle)), executions, spent], advice.others, 'time')),
+    ...acceleration(advice.acceleration),
   ];
 }

@@ -11,17 +11,17 @@ import java.time.Duration;
 import java.util.List;
 
 /** Looks for what a detached Firn could leave behind in a child JVM. */
-final class Traces {
+public final class Traces {
   private static WeakReference<ClassLoader> loader;
 
   private Traces() {}
 
-  static void noteLoader(Jvm jvm) throws Exception {
+  public static void noteLoader(Jvm jvm) throws Exception {
     jvm.run(() -> loader = new WeakReference<>(firnThreads().get(0).getContextClassLoader()));
   }
 
   /** Needs a {@link #noteLoader} from while Firn was attached. */
-  static void assertNone(Jvm jvm) throws Exception {
+  public static void assertNone(Jvm jvm) throws Exception {
     assertThatThrownBy(jvm::metrics).isInstanceOf(ConnectException.class);
     assertThat(ControlIT.filesOf(jvm.pid())).isEmpty();
     jvm.run(
