@@ -25,9 +25,6 @@ import java.util.Set;
 final class Reading {
   private static final int SEARCHES_BEFORE_PATH = 3;
 
-  /** The least that a row takes in the heap. It bounds what the engine is asked for. */
-  private static final int BYTES_PER_ROW = 48;
-
   record Result(Cells cells, WarehouseVisit visit) {}
 
   private final Map<String, Demand> demands = new HashMap<>();
@@ -130,14 +127,10 @@ final class Reading {
       relations.put(scan, copy.relationFor(scan, statement));
       blocks += Copy.blocksOf(copy.rows);
     }
-    // The engine holds a result outside its memory limit. So many rows are too many to render.
-    String sql =
-        "SELECT * FROM (%s) LIMIT %s"
-            .formatted(translation.sql(relations::get), maxBytes / BYTES_PER_ROW + 1);
+    String sql = translation.sql(relations::get, maxBytes);
     try (ResultSet rows = statement.executeQuery(sql)) {
       long scanned = Math.min(blocks, DuckDb.blocksScanned(statement.getConnection()));
       Cells cells = translation.render(rows, maxBytes);
-      Hindrance.STATEMENT_OPTIONS.unless(cells.rows().length <= maxBytes / BYTES_PER_ROW);
       return new Result(cells, new WarehouseVisit(null, blocks, scanned));
     }
   }

@@ -25,7 +25,11 @@ public record Column(
     return new Column(name, type, modifier, collation, engineName, measured);
   }
 
-  /** Its type in the engine; null if the engine cannot hold it. */
+  /**
+   * Its type in the engine; null if the engine cannot hold it. A copy holds a {@code char(n)}
+   * without its padding, and must not hold a numeric NaN, a minus zero, or a finite time outside
+   * the years 1 to 9999.
+   */
   public @Nullable String engineType() {
     Type known = Type.of(type);
     if (known == null || (collation != null && !collation.deterministic())) {
@@ -40,26 +44,6 @@ public record Column(
               : "DECIMAL(" + precision() + "," + scale() + ")";
       default -> known.engineName;
     };
-  }
-
-  /**
-   * The engine's expression that turns PostgreSQL's text, written in UTC with ISO dates and exact
-   * floats, into the value to hold. It fails on what a copy must not hold: a numeric NaN, a
-   * floating-point minus zero, or a finite time outside the years 1 to 9999.
-   */
-  public String fromText(String text) {
-    String template =
-        switch (knownType()) {
-          case BPCHAR -> "rtrim(%1$s, ' ')";
-          case FLOAT4, FLOAT8 ->
-              "CAST(CASE WHEN %1$s = '-0' THEN error('minus zero') ELSE %1$s END AS %2$s)";
-          case DATE, TIMESTAMP, TIMESTAMPTZ ->
-              "CAST(CASE WHEN suffix(%1$s, 'infinity') THEN %1$s"
-                  + " WHEN suffix(%1$s, 'BC') OR %1$s[5] <> '-' THEN error('year out of range')"
-                  + " ELSE %1$s END AS %2$s)";
-          default -> "CAST(%1$s AS %2$s)";
-        };
-    return template.formatted(text, engineType());
   }
 
   Type knownType() {

@@ -175,6 +175,7 @@ final class Expressions {
       case LENGTH, CHAR_LENGTH -> Texts.length(first, settings);
       case LOWER, UPPER -> Texts.changeCase(operation, first, settings);
       case SUBSTRING, SUBSTR -> Texts.substring(values, settings);
+      case DATE -> Times.convert(first, Type.DATE, settings);
       case EXTRACT -> Times.extract(first, values.get(1), settings);
       case DATE_TRUNC -> Times.truncate(first, values.get(1), settings);
       default -> Comparisons.compare(operation, first, values.get(1), settings);

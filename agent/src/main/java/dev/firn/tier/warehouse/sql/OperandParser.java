@@ -188,7 +188,8 @@ final class OperandParser {
       }
     }
     FUNCTION.unless(function.takes(arguments.size()));
-    return in.closed(new Call(function, arguments));
+    boolean cast = function == Operation.DATE && arguments.get(0) instanceof Literal;
+    return in.closed(cast ? new Cast(arguments.get(0), Type.DATE) : new Call(function, arguments));
   }
 
   private Expr aggregate(String name) {

@@ -46,6 +46,7 @@ enum Operation {
   UPPER,
   SUBSTRING,
   SUBSTR,
+  DATE,
   EXTRACT,
   DATE_TRUNC;
 

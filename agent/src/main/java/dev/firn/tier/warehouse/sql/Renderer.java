@@ -68,6 +68,10 @@ final class Renderer {
     return columns;
   }
 
+  long rowsToFetch(long maxBytes) {
+    return window.rowsToFetch(maxBytes / (BYTES_PER_ROW + (long) BYTES_PER_CELL * places.size()));
+  }
+
   Cells render(ResultSet rows, long maxBytes) throws SQLException {
     List<byte[][]> cells = new ArrayList<>();
     long bytes = (long) BYTES_PER_COLUMN * places.size();

@@ -35,13 +35,12 @@ public final class Translation {
     }
     renderer = new Renderer(outputs, keys, hazard, window, projection, inputs.settings);
     template =
-        "SELECT %s FROM (%s) AS %s%s%s"
+        "SELECT %s FROM (%s) AS %s%s"
             .formatted(
                 String.join(", ", renderer.columns()),
                 block.sql(projection.columns()),
                 projection.alias(),
-                order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order),
-                window.sql());
+                order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order));
     scans = List.copyOf(inputs.scans);
     types = outputs.stream().map(value -> value.type.oid).toList();
   }
@@ -60,8 +59,9 @@ public final class Translation {
    * The statement to run, with its values written in. Every column read must have its bounds.
    *
    * @param relation gives a table's name or a query in brackets, with the columns of that scan
+   * @param maxBytes as for {@link #render}; the engine holds a result outside its memory limit
    */
-  public String sql(Function<Scan, String> relation) {
+  public String sql(Function<Scan, String> relation, long maxBytes) {
     if (scans.stream().flatMap(scan -> scan.columns().stream()).anyMatch(c -> c.bounds() == null)) {
       throw new IllegalStateException("a column has not been measured");
     }
@@ -70,7 +70,7 @@ public final class Translation {
     for (int i = 1; i < parts.length; i += 2) {
       parts[i] = relations.get(Integer.parseInt(parts[i]));
     }
-    return String.join("", parts);
+    return String.join("", parts) + " LIMIT " + renderer.rowsToFetch(maxBytes);
   }
 
   /** The engine's rows in PostgreSQL's text format. It may still throw a {@link Refusal}. */

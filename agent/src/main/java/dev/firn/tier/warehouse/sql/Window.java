@@ -27,7 +27,8 @@ record Window(long start, long end) {
     return start > 0 || isLimited();
   }
 
-  String sql() {
-    return isLimited() ? " LIMIT " + (end + 1) : "";
+  /** One row more than is wanted shows a tie, or that there are too many. */
+  long rowsToFetch(long mostKept) {
+    return Math.min(end, start + mostKept) + 1;
   }
 }
