@@ -44,6 +44,11 @@
       <artifactId>protobuf-java</artifactId>
       <version>4.36.2</version>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+    </dependency>
 
     <!-- Peers -->
     <dependency>
@@ -85,7 +90,6 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>${postgresql.version}</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

@@ -13,6 +13,7 @@ import dev.firn.benchmark.parts.Observe;
 import dev.firn.benchmark.parts.Shop;
 import dev.firn.benchmark.parts.Strict;
 import dev.firn.benchmark.parts.Threads;
+import dev.firn.benchmark.parts.Warehouse;
 import dev.firn.benchmark.race.Plan;
 import dev.firn.it.harness.NotInstalledException;
 import java.util.LinkedHashMap;
@@ -76,6 +77,7 @@ public final class Benchmark implements Callable<Integer> {
     parts.put("interfaces", Interfaces::measure);
     parts.put("metadata", Metadata::measure);
     parts.put("shop", Shop::measure);
+    parts.put("warehouse", Warehouse::measure);
     parts.put("attach", Attach::measure);
   }
 

@@ -34,11 +34,24 @@ public final class Postgres implements AutoCloseable {
               "initdb", "apt-get install postgresql", homes().map(home -> home.resolve("bin")))
           .getParent();
   private final Daemon daemon = new Daemon(true);
-  private final Path data = daemon.directory.resolve("data");
+  private final Path data;
+  private final String secret;
   private final List<String> settings;
 
   private Postgres(List<String> settings) throws IOException {
+    this(settings, null);
+  }
+
+  private Postgres(List<String> settings, Path kept) throws IOException {
     this.settings = settings;
+    Path home = kept == null ? daemon.directory : kept;
+    data = home.resolve("data");
+    Path password = home.resolve("password");
+    if (!Files.exists(password)) {
+      Files.writeString(password, Database.SECRET);
+      Files.setOwner(home, Files.getOwner(daemon.directory));
+    }
+    secret = Files.readString(password);
     Machine.closeAtExit(this);
   }
 
@@ -52,18 +65,24 @@ public final class Postgres implements AutoCloseable {
 
   /** A new server, with further settings such as {@code wal_level=replica}. */
   public static Postgres start(String... settings) throws Exception {
+    return startIn(null, settings);
+  }
+
+  /** A server whose data outlives it in a private directory, where the next one finds it. */
+  public static Postgres startIn(Path kept, String... settings) throws Exception {
     List<String> all = new ArrayList<>(DEFAULTS);
     all.addAll(List.of(settings));
-    Postgres server = new Postgres(all);
-    Path password = Files.writeString(server.daemon.directory.resolve("password"), Database.SECRET);
-    server.runTool(
-        "initdb",
-        "--no-sync",
-        "--username=postgres",
-        "--auth=md5",
-        "--pwfile=" + password,
-        "--encoding=UTF8",
-        "--locale=C");
+    Postgres server = new Postgres(all, kept);
+    if (!Files.exists(server.data)) {
+      server.runTool(
+          "initdb",
+          "--no-sync",
+          "--username=postgres",
+          "--auth=md5",
+          "--pwfile=" + server.data.resolveSibling("password"),
+          "--encoding=UTF8",
+          "--locale=C");
+    }
     server.boot();
     return server;
   }
@@ -74,7 +93,7 @@ public final class Postgres implements AutoCloseable {
     try (Connection connection = admin().open()) {
       Sql.run(
           connection,
-          "create user " + name + " password '" + Database.SECRET + "'",
+          "create user " + name + " password '" + secret + "'",
           "create database " + name + " owner " + name);
     }
     return database(name, name);
@@ -171,7 +190,7 @@ public final class Postgres implements AutoCloseable {
 
   private Database database(String name, String user) {
     String url = "jdbc:postgresql://127.0.0.1:" + port() + "/" + name;
-    return new Database(Vendor.POSTGRES, name, url, user, Database.SECRET);
+    return new Database(Vendor.POSTGRES, name, url, user, secret);
   }
 
   private void runTool(String name, String... arguments) throws Exception {

@@ -35,6 +35,11 @@ public final class Plan implements AutoCloseable {
     return wanted;
   }
 
+  /** Whether it is a smoke run, for which little data will do. */
+  public boolean isShortened() {
+    return length < 1;
+  }
+
   public int rounds(int inFullRun) {
     return (int) Math.max(3, Math.round(inFullRun * length));
   }
