@@ -394,6 +394,13 @@
                   <artifactId>slf4j-api</artifactId>
                   <version>1.7.36</version>
                 </artifactItem>
+                <!-- Only for the tests that first switch off its contacts with other hosts -->
+                <artifactItem>
+                  <groupId>net.snowflake</groupId>
+                  <artifactId>snowflake-jdbc</artifactId>
+                  <version>4.3.3</version>
+                  <outputDirectory>${project.build.directory}/snowflake</outputDirectory>
+                </artifactItem>
                 <!-- Too old to be cached -->
                 <artifactItem>
                   <groupId>com.h2database</groupId>

@@ -18,6 +18,7 @@ import dev.firn.telemetry.thread.Daemons;
 import dev.firn.tier.LowerTiers;
 import dev.firn.tier.warehouse.Warehouse;
 import dev.firn.vendor.Patch;
+import dev.firn.vendor.Surveyor;
 import dev.firn.vendor.Vendor;
 import dev.firn.vendor.VendorList;
 import java.lang.instrument.Instrumentation;
@@ -51,6 +52,8 @@ public final class Firn implements AutoCloseable {
             instrumentation, patches, drivers::hasUnknownSetters, drivers::failedToInstrument);
     history = new History(settings, vendors, this::totals, counters);
     telemetry = Telemetry.start(instrumentation, settings, counters, Console.pages(reports()));
+    telemetry.showWarehouses(
+        () -> Surveyor.allOf(vendors).flatMap(each -> each.warehouses().stream()).toList());
     housekeeper = Daemons.create("housekeeper", this::keepHouse);
   }
 

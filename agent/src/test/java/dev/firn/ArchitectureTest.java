@@ -1,5 +1,6 @@
 package dev.firn;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -27,7 +28,14 @@ class ArchitectureTest {
 
   @Test
   void nothingOutsideAVendorKnowsIt() {
-    slices().matching("dev.firn.vendor.(*)..").should().notDependOnEachOther().check(FIRN);
+    slices()
+        .matching("dev.firn.vendor.(*)..")
+        .should()
+        .notDependOnEachOther()
+        .ignoreDependency(
+            resideInAPackage("dev.firn.vendor.snowflake.."),
+            resideInAPackage("dev.firn.vendor.portable"))
+        .check(FIRN);
     noClasses()
         .that()
         .resideOutsideOfPackages("dev.firn.vendor.*..", "dev.firn.tier.warehouse")
@@ -48,6 +56,7 @@ class ArchitectureTest {
             "..linked..",
             "org.postgresql..",
             "org.h2..",
+            "net.snowflake..",
             "org.mariadb..",
             "com.mysql..",
             "org.sqlite..")

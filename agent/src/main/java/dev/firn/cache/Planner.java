@@ -98,6 +98,7 @@ final class Planner {
         context.database.proof.isInProcess()
             ? Duration.ZERO
             : settings.rules().staleness(subject, settings.staleness());
+    bound = bound.compareTo(vendor.longestBound()) < 0 ? bound : vendor.longestBound();
     Reason refusal = analysis.refusal();
     if (refusal == null && vendor.needsListing() && !settings.rules().lists(subject)) {
       refusal = Reason.NOT_LISTED;

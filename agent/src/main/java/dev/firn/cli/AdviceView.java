@@ -8,6 +8,7 @@ import static dev.firn.cli.Units.time;
 import dev.firn.history.report.Advice;
 import dev.firn.history.report.Advice.Item;
 import dev.firn.history.report.Verdict;
+import dev.firn.model.SuspendAdvice;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,6 +33,9 @@ final class AdviceView {
         "Saved:  ", time(advice.saved()) + ", against " + time(advice.time()) + " spent");
     sheet.paragraph("Memory: ", bytes(advice.bytes()));
     sheet.paragraph("Basis:  ", advice.caveat());
+    for (SuspendAdvice warehouse : advice.autoSuspend()) {
+      sheet.paragraph("Snowflake: ", warehouse.warehouse() + ": " + warehouse.text());
+    }
     list(
         "WORTH CACHING",
         advice.worthCaching(),

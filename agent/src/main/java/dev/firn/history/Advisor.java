@@ -12,6 +12,7 @@ import dev.firn.model.CacheStats;
 import dev.firn.model.Counted;
 import dev.firn.model.Reason;
 import dev.firn.model.Source;
+import dev.firn.vendor.Surveyor;
 import dev.firn.vendor.Vendor;
 import java.time.Duration;
 import java.time.Instant;
@@ -109,6 +110,7 @@ final class Advisor {
         worthCaching.stream().map(Item::saved).reduce(Duration.ZERO, Duration::plus),
         worthCaching.stream().mapToLong(Item::bytes).sum(),
         worthCaching,
+        Surveyor.allOf(vendors).flatMap(surveyor -> surveyor.advice().stream()).toList(),
         all.stream().filter(item -> item.obstacle() != null).toList(),
         new Accelerator(vendors, stats.warehouse()).of(shapes));
   }

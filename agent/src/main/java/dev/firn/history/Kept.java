@@ -64,6 +64,7 @@ public final class Kept {
         execution.reason.outcome(),
         execution.reason,
         span == null ? null : span.traceId(),
+        execution.serverQuery,
         thread,
         caller,
         times(),

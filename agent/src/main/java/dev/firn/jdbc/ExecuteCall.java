@@ -32,6 +32,7 @@ class ExecuteCall extends Frame implements Gate {
   private @Nullable Bindings bindings = Bindings.NONE;
   private @Nullable Reason refusal;
   private @Nullable ConnectionState connection;
+  private @Nullable NamedQuery named;
   @Nullable Execution execution;
 
   ExecuteCall(JdbcHooks hooks, Place place, String method) {
@@ -99,6 +100,7 @@ class ExecuteCall extends Frame implements Gate {
     hooks.recorder.started(record);
     state.lane(hooks.history, place).started(record);
 
+    named = NamedQuery.at(place, started, record, !sentAsText);
     Turn taken = takeTurn(state);
     if (taken == null) {
       record.reason = observe(started, record);
@@ -106,6 +108,17 @@ class ExecuteCall extends Frame implements Gate {
       offerToCache(taken, request(started, record, state), sentAsText);
     }
     skipsDriver = answer != null || outcome(null) != null;
+    if (named != null && !skipsDriver) {
+      replacementSql = named.sending();
+    }
+  }
+
+  /** Must come before any SQL of Firn's own that follows the statement. */
+  void takeServerId(boolean failed) {
+    if (named != null) {
+      named.returned(failed);
+      named = null;
+    }
   }
 
   private Request request(Sql started, Execution record, ConnectionState state) {
@@ -168,6 +181,7 @@ class ExecuteCall extends Frame implements Gate {
     if (mayBeWrapper()) {
       startExecution(false);
     }
+    takeServerId(thrown != null);
     boolean uncounted = false;
     try {
       uncounted = answer == null && thrown == null && !skipsDriver && !countRows(result);

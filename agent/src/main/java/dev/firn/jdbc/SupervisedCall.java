@@ -3,6 +3,7 @@ package dev.firn.jdbc;
 import dev.firn.log.Faults;
 import dev.firn.model.Execution;
 import dev.firn.profile.Profile;
+import dev.firn.profile.Survey;
 import dev.firn.profile.Visit;
 import dev.firn.queue.Client;
 import dev.firn.queue.Queue;
@@ -11,6 +12,7 @@ import dev.firn.sql.Kind;
 import dev.firn.vendor.CachingDriver;
 import dev.firn.vendor.Profiler;
 import dev.firn.vendor.Profiler.Subject;
+import dev.firn.vendor.Surveyor;
 import dev.firn.vendor.Wire;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -23,6 +25,7 @@ class SupervisedCall extends ExecuteCall {
   private final @Nullable Queue queue;
   private @Nullable Ticket ticket;
   private @Nullable Visit visit;
+  private @Nullable Survey survey;
 
   SupervisedCall(JdbcHooks hooks, Place place, String method) {
     super(hooks, place, method);
@@ -80,6 +83,24 @@ class SupervisedCall extends ExecuteCall {
     visit.before(followsSetting);
   }
 
+  /** An asynchronous query has not ended, and so has no statistics. */
+  private void survey() {
+    takeServerId(false);
+    Profile profile = hooks.profile;
+    Connection open = place.connection();
+    if (profile != null
+        && open != null
+        && sql != null
+        && execution != null
+        && execution.serverQuery != null
+        && sql.shape().usesTables()
+        && !method.contains("Async")
+        && place.driver() instanceof CachingDriver driver) {
+      Surveyor surveyor = Objects.requireNonNull(driver.vendor().surveyor());
+      survey = new Survey(profile, surveyor, new Wire(driver, open), execution);
+    }
+  }
+
   private boolean isNested() {
     for (Frame outer = place.outer(); outer != null; outer = outer.place.outer()) {
       if (!outer.mayBeWrapper() || (outer instanceof SupervisedCall call && call.ticket != null)) {
@@ -104,6 +125,8 @@ class SupervisedCall extends ExecuteCall {
       try {
         if (visit != null) {
           visit.after(failure == null);
+        } else if (failure == null && !skipsDriver) {
+          survey();
         }
       } finally {
         super.conclude(result, failure);
@@ -115,6 +138,8 @@ class SupervisedCall extends ExecuteCall {
     }
     if (visit != null) {
       visit.publish();
+    } else if (survey != null) {
+      survey.publish(hooks.recorder);
     }
     if (queue != null && mayBeWrapper() && failure == null && place.connection() != null) {
       queue.learn(place.connection(), superseded);

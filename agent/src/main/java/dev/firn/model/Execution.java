@@ -49,6 +49,7 @@ public final class Execution {
   public long rowsReturned = UNKNOWN_ROWS;
   public long rowsChanged = UNKNOWN_ROWS;
   public @Nullable Failure failure;
+  public @Nullable ServerQuery serverQuery;
 
   /** The recorder's own note of the trace that this belongs to; null when no span will be made. */
   public @Nullable Object trace;

@@ -21,6 +21,9 @@ public interface Recorder {
    */
   void completed(Execution execution);
 
+  /** The server's tier has become known for an execution that returned without one. */
+  default void servedEarlier(Execution execution, ServerTier tier) {}
+
   /**
    * Brackets a call into a driver that may be a wrapper. Such a call is recorded only afterwards,
    * if no other driver was reached.

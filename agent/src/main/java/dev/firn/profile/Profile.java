@@ -5,14 +5,18 @@ import dev.firn.config.ProfileSettings;
 import dev.firn.history.Allowance;
 import dev.firn.history.History;
 import dev.firn.model.Execution;
+import dev.firn.model.Source;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Picks the executions that are worth the server's time, for as long as the profile is on. */
 public final class Profile {
   private static final long BETWEEN_SAMPLES = Duration.ofSeconds(10).toNanos();
   private static final int SHARE_OF_TIME = 100;
   private static final int MAX_SHAPES = 1_000;
+  private static final Duration BETWEEN_SURVEYS = Duration.ofSeconds(30);
+  private static final int SURVEYS_AT_ONCE = 10;
 
   public final ProfileSettings settings;
   final History history;
@@ -29,6 +33,9 @@ public final class Profile {
           .<String, Long>build()
           .asMap();
 
+  /** By the server's address. */
+  private final Map<String, Allowance> surveys = new ConcurrentHashMap<>();
+
   public Profile(ProfileSettings settings, History history) {
     this.settings = settings;
     this.history = history;
@@ -38,6 +45,22 @@ public final class Profile {
   /** Called by one thread, about once a second. */
   public void keepHouse() {
     locks.findSuspects();
+  }
+
+  /** A survey's requests are paid for, so they are counted and not timed. */
+  boolean takeSample(Source source) {
+    Allowance left =
+        surveys.computeIfAbsent(
+            source.host() + ":" + source.port(),
+            unused -> new Allowance(BETWEEN_SURVEYS.multipliedBy(SURVEYS_AT_ONCE - 1)));
+    synchronized (left) {
+      long now = System.nanoTime();
+      if (!left.isLeft(now)) {
+        return false;
+      }
+      left.spend(now, BETWEEN_SURVEYS.toNanos());
+      return true;
+    }
   }
 
   boolean takeWatch(Execution execution, long now) {

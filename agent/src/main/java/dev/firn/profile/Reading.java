@@ -24,23 +24,29 @@ final class Reading {
 
   private int stepsLeft = MAX_STEPS;
 
-  private Reading() {}
+  private final boolean measured;
+
+  private Reading(boolean measured) {
+    this.measured = measured;
+  }
 
   static ServerProfile of(Evidence evidence) {
     ServerTier tier = tierOf(evidence);
     Operator plan = evidence.plan();
+    Reading reading = new Reading(evidence.usage() != null);
     return new ServerProfile(
         tier == null ? null : tier.label(),
         cachedShare(evidence),
-        plan == null ? null : new Reading().step(plan, plan.all().mapToDouble(Reading::cost).sum()),
+        plan == null ? null : reading.step(plan, plan.all().mapToDouble(Reading::cost).sum()),
         evidence.overflows().stream().map(Reading::spill).limit(MAX_STEPS).toList(),
-        plan == null ? List.of() : explodingJoins(plan));
+        plan == null ? List.of() : reading.explodingJoins(plan),
+        evidence.usage());
   }
 
   static @Nullable ServerTier tierOf(Evidence evidence) {
     Figure share = cachedShare(evidence);
     if (share == null) {
-      return null;
+      return evidence.tier();
     }
     return share.value() >= LOCAL_SHARE ? ServerTier.LOCAL : ServerTier.REMOTE;
   }
@@ -58,8 +64,8 @@ final class Reading {
     return new Step(
         operator.name(),
         subjectOf(operator),
-        estimate(operator.rows()),
-        totalCost > 0 ? estimate(cost(operator) / totalCost) : null,
+        figure(operator.rows()),
+        totalCost > 0 ? figure(cost(operator) / totalCost) : null,
         operator.inputs().stream()
             .takeWhile(unused -> stepsLeft > 0)
             .map(input -> step(input, totalCost))
@@ -86,17 +92,14 @@ final class Reading {
     return new Spill(overflow.operation(), bytes, overflow.estimated(), overflow.setting());
   }
 
-  private static List<ExplodingJoin> explodingJoins(Operator plan) {
+  private List<ExplodingJoin> explodingJoins(Operator plan) {
     return plan.all()
         .filter(join -> join.rowsJoined() > 0 && join.rows() >= EXPLOSION_ROWS)
         .filter(join -> join.rows() >= EXPLOSION_FACTOR * join.rowsJoined())
         .map(
             join ->
                 new ExplodingJoin(
-                    join.name(),
-                    tablesOf(join),
-                    estimate(join.rowsJoined()),
-                    estimate(join.rows())))
+                    join.name(), tablesOf(join), figure(join.rowsJoined()), figure(join.rows())))
         .limit(MAX_STEPS)
         .toList();
   }
@@ -105,7 +108,7 @@ final class Reading {
     return join.all().map(Operator::table).filter(Objects::nonNull).distinct().limit(5).toList();
   }
 
-  private static Figure estimate(double value) {
-    return new Figure(value, true);
+  private Figure figure(double value) {
+    return new Figure(value, !measured);
   }
 }

@@ -51,6 +51,12 @@ public final class Dialect {
     EXECUTABLE_COMMENTS,
     /** {@code @a} is a variable of the session. */
     VARIABLES,
+    /** {@code $a} is a variable of the session, so that dollar quotes have no tags. */
+    DOLLAR_VARIABLES,
+    /** {@code a ->> b} runs two statements. */
+    PIPES,
+    /** The server has {@code ALTER SESSION} and {@code UNSET}, and {@code DESCRIBE} only reads. */
+    SESSION_COMMANDS,
     /** Column labels are cut from the text, so its white space matters. */
     LABELS_FROM_TEXT
   }

@@ -26,6 +26,7 @@ public enum Kind {
   UNKNOWN;
 
   private static final Set<String> WRITE_VERBS = words("insert update delete merge replace");
+  private static final Set<String> DESCRIBING_VERBS = words("describe desc explain list ls");
   private static final Pattern CACHE_SWITCH =
       Pattern.compile(
           "alter session (set use_cached_result = (true|false)|unset use_cached_result)");
@@ -39,10 +40,18 @@ public enum Kind {
 
   static Kind of(Tokens tokens) {
     int length = tokens.at(tokens.size() - 1).is(";") ? tokens.size() - 1 : tokens.size();
-    if (!tokens.isReadable() || tokens.stream().limit(length).anyMatch(token -> token.is(";"))) {
+    if (!tokens.isReadable() || !tokens.isOneStatement()) {
       return UNKNOWN;
     }
     String verb = verbOf(tokens);
+    if (tokens.dialect().has(Dialect.Feature.SESSION_COMMANDS)) {
+      if (verb.equals("unset") || (verb.equals("alter") && tokens.at(1).is("session"))) {
+        return tokens.at(2).is("policy") ? UNKNOWN : SESSION;
+      }
+      if (DESCRIBING_VERBS.contains(verb)) {
+        return HARMLESS;
+      }
+    }
     return switch (verb) {
       case "select", "with", "values", "table" -> ofQuery(tokens);
       case "savepoint", "release", "reset", "use", "discard", "lock", "unlock" -> SESSION;

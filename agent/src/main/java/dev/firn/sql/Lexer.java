@@ -181,6 +181,10 @@ final class Lexer {
       skipNameParts();
       return TokenType.PARAMETER;
     }
+    if (dialect.has(Feature.DOLLAR_VARIABLES) && peek() != '$') {
+      skipNameParts();
+      return TokenType.WORD;
+    }
     if (!dialect.has(Feature.DOLLAR_QUOTES)) {
       skipNameParts();
       return peek() == '\'' || text.startsWith("$$", start) ? unreadable() : TokenType.WORD;

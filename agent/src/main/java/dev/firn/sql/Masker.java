@@ -131,7 +131,11 @@ final class Masker {
   }
 
   private @Nullable String nameAt(int index) {
-    int last = tokens.at(index + 1).is(".") ? index + 2 : index;
+    int last = index;
+    // A database may come before the schema, and Snowflake lets the schema be left out after it.
+    for (int dots = 0; dots < 2 && tokens.at(last + 1).is("."); dots++) {
+      last += tokens.at(last + 2).is(".") ? 3 : 2;
+    }
     Token name = tokens.at(last);
     if (!name.isName() || isLiteral(last) || isBeforeSecret(name) || tokens.at(last + 1).is(")")) {
       return null;

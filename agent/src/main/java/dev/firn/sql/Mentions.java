@@ -78,6 +78,7 @@ public record Mentions(
       looksVolatile |=
           (token.type() == TokenType.WORD && dialect.isVolatileWord(token.value()))
               || (token.is("value") && next.is("for"))
+              || (token.keyword().startsWith("$") && dialect.has(Feature.DOLLAR_VARIABLES))
               || (token.is("@") && dialect.has(Feature.VARIABLES));
     }
     return new Mentions(

@@ -48,6 +48,11 @@ public final class Shape {
     return showsSchema;
   }
 
+  /** Whether it is plain DML, or a query that reads from something. */
+  public boolean usesTables() {
+    return kind == Kind.WRITE || (kind == Kind.SELECT && mentions.names().contains("from"));
+  }
+
   public boolean isOrdered() {
     return ordered;
   }

@@ -44,6 +44,16 @@ public final class Tokens {
     return at(size() - 1).type() != TokenType.UNREADABLE;
   }
 
+  public boolean isOneStatement() {
+    for (int i = 0; i < size() - 1; i++) {
+      boolean arrow = at(i).is("-") && at(i + 1).is(">") && at(i + 2).is(">");
+      if (at(i).is(";") || (arrow && dialect.has(Dialect.Feature.PIPES))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The keyword at an index; empty where the word is part of a dotted name. */
   public String keywordAt(int index) {
     return at(index - 1).is(".") || at(index + 1).is(".") ? "" : at(index).keyword();

@@ -5,7 +5,9 @@ import dev.firn.model.CacheStats;
 import dev.firn.model.Execution;
 import dev.firn.model.QueueLoad;
 import dev.firn.model.Recorder;
+import dev.firn.model.ServerTier;
 import dev.firn.model.Totals;
+import dev.firn.model.WarehouseReport;
 import dev.firn.telemetry.http.Page;
 import dev.firn.telemetry.http.Server;
 import dev.firn.telemetry.metrics.Metrics;
@@ -62,6 +64,10 @@ public final class Telemetry implements Recorder, AutoCloseable {
     metrics.showQueues(loads);
   }
 
+  public void showWarehouses(Supplier<List<WarehouseReport>> reports) {
+    metrics.showWarehouses(reports);
+  }
+
   public Totals totals() {
     return metrics.totals();
   }
@@ -85,6 +91,11 @@ public final class Telemetry implements Recorder, AutoCloseable {
   @Override
   public void completed(Execution execution) {
     tracing.completed(execution);
+  }
+
+  @Override
+  public void servedEarlier(Execution execution, ServerTier tier) {
+    metrics.countServerTier(execution.source, tier);
   }
 
   @Override

@@ -96,7 +96,8 @@ class HistoryTest {
             List.of(new Spill("Sort", new Figure(3 << 20, false), false, "work_mem")),
             List.of(
                 new ExplodingJoin(
-                    "Hash Join", List.of("a", "b"), new Figure(10, false), new Figure(5e3, true))));
+                    "Hash Join", List.of("a", "b"), new Figure(10, false), new Figure(5e3, true))),
+            null);
     script.history.attach(script.run("q", 1), profile);
 
     ShapeDetail shape = reports.shape("q").orElseThrow();

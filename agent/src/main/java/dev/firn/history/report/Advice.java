@@ -3,6 +3,7 @@ package dev.firn.history.report;
 import dev.firn.model.Labelled;
 import dev.firn.model.Query;
 import dev.firn.model.Reason;
+import dev.firn.model.SuspendAdvice;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param saved database time, by the queries worth caching
  * @param bytes that those need
  * @param worthCaching the greatest saving first
+ * @param autoSuspend one for each of Snowflake's warehouses that has been used
  * @param others the one that took most time first
  */
 public record Advice(
@@ -29,6 +31,7 @@ public record Advice(
     Duration saved,
     long bytes,
     List<Item> worthCaching,
+    List<SuspendAdvice> autoSuspend,
     List<Item> others,
     Acceleration acceleration) {
 

@@ -5,6 +5,7 @@ import dev.firn.model.Labelled;
 import dev.firn.model.Outcome;
 import dev.firn.model.Query;
 import dev.firn.model.Reason;
+import dev.firn.model.ServerQuery;
 import dev.firn.model.Source;
 import dev.firn.model.Tier;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows returned or changed; null if they were not counted
  * @param batchSize 0 outside a batch
  * @param traceId null if it made no span
+ * @param serverQuery null except on Snowflake
  * @param caller null unless it was sampled
  */
 public record PastExecution(
@@ -33,6 +35,7 @@ public record PastExecution(
     Outcome outcome,
     Reason reason,
     @Nullable String traceId,
+    @Nullable ServerQuery serverQuery,
     String thread,
     @Nullable CallSite caller,
     Times times,

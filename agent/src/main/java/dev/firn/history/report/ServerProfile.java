@@ -1,5 +1,6 @@
 package dev.firn.history.report;
 
+import dev.firn.model.ServerUsage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,13 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tier the value of {@code firn.server.tier}
  * @param cachedShare how much of what it read came from the server's cache, from 0 to 1
+ * @param usage null except on Snowflake
  */
 public record ServerProfile(
     @Nullable String tier,
     @Nullable Figure cachedShare,
     @Nullable Step plan,
     List<Spill> spills,
-    List<ExplodingJoin> explodingJoins) {
+    List<ExplodingJoin> explodingJoins,
+    @Nullable ServerUsage usage) {
 
   /** A number that the server measured, or else its or Firn's estimate. */
   public record Figure(double value, boolean estimated) {}

@@ -11,9 +11,11 @@ import dev.firn.model.Cause;
 import dev.firn.model.Execution;
 import dev.firn.model.Query;
 import dev.firn.model.QueueLoad;
+import dev.firn.model.ServerTier;
 import dev.firn.model.SharedStats;
 import dev.firn.model.Source;
 import dev.firn.model.Totals;
+import dev.firn.model.WarehouseReport;
 import io.prometheus.client.Collector;
 import java.time.Duration;
 import java.util.List;
@@ -49,6 +51,7 @@ public final class Metrics extends Collector {
   private final CacheStats cache;
   private volatile Mode mode = Mode.OFF;
   private volatile Supplier<List<QueueLoad>> queues = List::of;
+  private volatile Supplier<List<WarehouseReport>> warehouses = List::of;
 
   public Metrics(CacheStats cache) {
     this.cache = cache;
@@ -60,6 +63,14 @@ public final class Metrics extends Collector {
 
   public void showQueues(Supplier<List<QueueLoad>> loads) {
     queues = loads;
+  }
+
+  public void showWarehouses(Supplier<List<WarehouseReport>> reports) {
+    warehouses = reports;
+  }
+
+  public void countServerTier(Source source, ServerTier tier) {
+    seriesOf(source).countServerTier(tier);
   }
 
   public void count(Execution execution) {
@@ -110,6 +121,7 @@ public final class Metrics extends Collector {
     if (scrape.wantsAnyBetween(Family.STATEMENT_INFO, Family.STATEMENT_SAVED)) {
       addStatements(scrape, nowNanos);
     }
+    warehouses.get().forEach(report -> SnowflakeSeries.add(report, scrape));
     addCache(scrape);
     addShared(scrape, cache.shared());
     WarehouseSeries.addTo(scrape, cache.warehouse());

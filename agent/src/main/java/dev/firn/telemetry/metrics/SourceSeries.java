@@ -85,8 +85,12 @@ final class SourceSeries {
     }
     ServerTier serverTier = execution.serverTier();
     if (serverTier != null) {
-      serverTiers.increment(serverTier.ordinal());
+      countServerTier(serverTier);
     }
+  }
+
+  void countServerTier(ServerTier tier) {
+    serverTiers.increment(tier.ordinal());
   }
 
   void countRows(Execution execution) {

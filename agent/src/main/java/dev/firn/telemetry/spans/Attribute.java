@@ -25,6 +25,8 @@ enum Attribute {
   WAREHOUSE_PERCENT_SCANNED("firn.warehouse.percent_scanned"),
   WAREHOUSE_BLOCKS("firn.warehouse.blocks"),
   WAREHOUSE_BLOCKS_PRUNED("firn.warehouse.blocks_pruned"),
+  SNOWFLAKE_QUERY_ID("firn.snowflake.query_id"),
+  SNOWFLAKE_WAREHOUSE("firn.snowflake.warehouse"),
   EXECUTION_ID("firn.query.id"),
   FINGERPRINT("firn.query.fingerprint");
 

@@ -76,6 +76,10 @@ final class Description {
     if (execution.warehouse != null) {
       warehouse(execution.warehouse, sink);
     }
+    if (execution.serverQuery != null) {
+      sink.text(Attribute.SNOWFLAKE_QUERY_ID, execution.serverQuery.id());
+      sink.text(Attribute.SNOWFLAKE_WAREHOUSE, execution.serverQuery.warehouse());
+    }
     if (execution.rowsReturned >= 0) {
       sink.number(Attribute.ROWS_RETURNED, execution.rowsReturned);
     }

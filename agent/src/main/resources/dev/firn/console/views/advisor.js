@@ -50,6 +50,8 @@ export async function advisor() {
       executions,
       spent,
     ], advice.worthCaching, 'saved')),
+    advice.autoSuspend.length > 0 && card('Snowflake’s auto-suspend', null,
+      h('ul.remarks', advice.autoSuspend.map(({warehouse, text}) => h('li', h('code', warehouse), ' ', text)))),
     advice.others.length > 0 && card('Not worth caching', null,
       table([statement, plain('Reason', (item) => badge(item.obstacle)), executions, spent], advice.others, 'time')),
     ...acceleration(advice.acceleration),

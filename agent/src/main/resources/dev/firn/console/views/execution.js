@@ -40,6 +40,8 @@ function returned(past, words) {
       ['Rows', count(past.rows)],
       ['Batch size', past.batchSize > 0 && count(past.batchSize)],
       ...origin(past),
+      ['Snowflake query id', past.serverQuery && h('code', past.serverQuery.id)],
+      ['Warehouse', past.serverQuery?.warehouse],
       ['Trace id', past.traceId && h('code', past.traceId)])),
     card('Where the time went', `${time(past.times.total)} in all`, timeSplit([past])));
 }

@@ -39,7 +39,7 @@ import org.postgresql.util.PGobject;
 
 /** Writes down what JDBC calls return or throw, so that a hit can be compared with the driver. */
 @SuppressWarnings("JavaUtilDate") // JDBC has it so.
-final class Transcript {
+public final class Transcript {
   private static final List<Class<?>> CLASSES =
       List.of(
           Object.class,
@@ -71,6 +71,18 @@ final class Transcript {
 
   private final List<String> lines = new ArrayList<>();
   private final List<Object> values = new ArrayList<>();
+
+  /** The metadata, and every getter on every cell. */
+  public static List<String> of(ResultSet result) throws SQLException {
+    Transcript transcript = new Transcript();
+    transcript.noteMetadata(result);
+    while (result.next()) {
+      for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+        transcript.noteGetters(result, column);
+      }
+    }
+    return transcript.lines();
+  }
 
   List<String> lines() {
     return lines;

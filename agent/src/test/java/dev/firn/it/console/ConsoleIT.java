@@ -151,7 +151,8 @@ class ConsoleIT {
             new Figure(1, false),
             join,
             List.of(new Spill("Sort", estimated, true, "work_mem")),
-            List.of(new ExplodingJoin("Hash Join", List.of("item"), measured, estimated)));
+            List.of(new ExplodingJoin("Hash Join", List.of("item"), measured, estimated)),
+            null);
     open("nowhere", "h1", "Not found");
     browser.press("p");
     browser.run(

@@ -77,6 +77,7 @@ class PanelsIT {
   @TestFactory
   Stream<DynamicTest> everyPanelHasData() throws Exception {
     return Dashboard.panelsByName().entrySet().stream()
+        .filter(panel -> !panel.getKey().startsWith("snowflake/")) // See SnowflakeProfileIT.
         .map(panel -> dynamicTest(panel.getKey(), () -> hasData(panel.getValue())));
   }
 
