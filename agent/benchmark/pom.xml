@@ -13,6 +13,8 @@
 
   <properties>
     <hibernate.version>7.4.15.Final</hibernate.version>
+    <!-- The wrapper's Redis client is native: linux-aarch_64 on ARM. -->
+    <glide.platform>linux-x86_64</glide.platform>
   </properties>
 
   <dependencies>
@@ -71,6 +73,32 @@
       <groupId>org.mybatis</groupId>
       <artifactId>mybatis</artifactId>
       <version>3.6.0</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.jdbc</groupId>
+      <artifactId>aws-advanced-jdbc-wrapper</artifactId>
+      <version>4.3.0</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <!-- Its cache needs only the next two, and nothing that reaches AWS. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.valkey</groupId>
+      <artifactId>valkey-glide</artifactId>
+      <version>2.3.0</version>
+      <classifier>${glide.platform}</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-pool2</artifactId>
+      <version>2.13.1</version>
+      <scope>runtime</scope>
     </dependency>
 
     <!-- Drivers -->

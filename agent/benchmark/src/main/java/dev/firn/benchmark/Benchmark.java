@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.benchmark.parts.Attach;
 import dev.firn.benchmark.parts.Busy;
+import dev.firn.benchmark.parts.Fleet;
 import dev.firn.benchmark.parts.Footprint;
 import dev.firn.benchmark.parts.Hit;
 import dev.firn.benchmark.parts.Interfaces;
@@ -74,6 +75,7 @@ public final class Benchmark implements Callable<Integer> {
     parts.put("threads", Threads::measure);
     parts.put("never-repeats", NeverRepeats::measure);
     parts.put("busy", Busy::measure);
+    parts.put("fleet", Fleet::measure);
     parts.put("interfaces", Interfaces::measure);
     parts.put("metadata", Metadata::measure);
     parts.put("shop", Shop::measure);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Keeper implements Fleet {
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final Duration FLUSH_PATIENCE = Duration.ofSeconds(3);
-  private static final int MAX_CHANNELS = 16;
+  private static final int MAX_CHANNELS = 32;
 
   /** Part of each entry's name, so that a new one ends them all. */
   final Marker generation;
@@ -34,6 +34,7 @@ final class Keeper implements Fleet {
   private final SharedStats stats;
   private final Thread thread;
   private final boolean waitsForUse;
+  private volatile boolean closed;
 
   /**
    * @param waitsForUse whether to connect only once the application has reached a database. TLS
@@ -60,13 +61,21 @@ final class Keeper implements Fleet {
   @Override
   public synchronized @Nullable Channel join(Object database, Listener listener) {
     if (streams.size() >= MAX_CHANNELS) {
+      streams.stream().filter(Stream::isAsleep).findFirst().ifPresent(this::drop);
+    }
+    if (streams.size() >= MAX_CHANNELS) {
       Log.once("channels", "the fleet hears of writes to " + MAX_CHANNELS + " databases at most");
       return null;
     }
-    Stream stream = new Stream(redis, seal, stats, database, listener);
+    Stream stream = new Stream(redis, seal, stats, database, listener, alarm::release);
     streams.add(stream);
     alarm.release();
     return stream;
+  }
+
+  private void drop(Stream stream) {
+    stream.close();
+    streams.remove(stream);
   }
 
   void renew(Marker marker) {
@@ -88,6 +97,7 @@ final class Keeper implements Fleet {
   }
 
   void close() {
+    closed = true;
     thread.interrupt();
     Daemons.await(thread, Duration.ofSeconds(3));
   }
@@ -97,16 +107,16 @@ final class Keeper implements Fleet {
       if (waitsForUse) {
         inUse.await();
       }
-      while (!Thread.interrupted()) {
+      while (!closed) {
         keep();
         if (alarm.tryAcquire(TICK.toNanos(), TimeUnit.NANOSECONDS)) {
           alarm.drainPermits();
         }
       }
-    } catch (InterruptedException closed) {
+    } catch (InterruptedException e) {
       // This is how it ends.
     } finally {
-      streams.forEach(Stream::stop);
+      streams.forEach(Stream::close);
       redis.disconnect();
       redis.setPrompt(false);
       streams.forEach(Stream::awaitEnd);
@@ -119,11 +129,9 @@ final class Keeper implements Fleet {
       redis.setPrompt(synchronise(generation) != null && isPrompt(synchronise(flushes)));
       for (Stream stream : streams) {
         if (stream.isAbandoned()) {
-          stream.stop();
-          streams.remove(stream);
+          drop(stream);
         } else {
-          stream.start();
-          stream.tick();
+          stream.keep();
         }
       }
     } catch (RuntimeException | LinkageError | OutOfMemoryError e) {

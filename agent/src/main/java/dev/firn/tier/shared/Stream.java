@@ -36,6 +36,7 @@ final class Stream implements Fleet.Channel {
 
   private static final Duration LIFE = Duration.ofDays(1);
   private static final Duration RETRY = Duration.ofMillis(100);
+  private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
   private static final int TICKS_PER_RENEWAL = 60;
   private static final int MAX_WAITING_BYTES = 1 << 20;
   private static final int ENTRIES_PER_READ = 256;
@@ -50,24 +51,36 @@ final class Stream implements Fleet.Channel {
   private final SharedStats stats;
   private final byte[] name;
   private final byte[] office;
-  private final List<Thread> threads;
+  private final Runnable alarm;
+  private volatile List<Thread> threads = List.of();
   private StreamEntryID cursor = new StreamEntryID();
   private int ticksUntilRenewal;
+  private long usedAt = System.nanoTime();
+  private volatile boolean used = true;
+  private volatile boolean awake;
+  private volatile boolean closed;
   private volatile boolean current;
 
-  Stream(Redis redis, Seal seal, SharedStats stats, Object database, Fleet.Listener listener) {
+  Stream(
+      Redis redis,
+      Seal seal,
+      SharedStats stats,
+      Object database,
+      Fleet.Listener listener,
+      Runnable alarm) {
     this.redis = redis;
     this.seal = seal;
     this.stats = stats;
     this.listener = new WeakReference<>(listener);
     this.name = seal.name("stream", database);
     this.office = seal.name("office", database);
-    this.threads = new ArrayList<>();
+    this.alarm = alarm;
   }
 
   @Override
   public void send(byte[] message) {
-    if (redis.isConnected() && room.tryAcquire(message.length)) {
+    use();
+    if (isOpen() && room.tryAcquire(message.length)) {
       outbox.add(message);
     } else {
       stats.add(Event.MESSAGE_LOST, 1);
@@ -75,29 +88,59 @@ final class Stream implements Fleet.Channel {
   }
 
   @Override
+  public void use() {
+    if (!used) {
+      used = true;
+      if (!awake) {
+        alarm.run();
+      }
+    }
+  }
+
+  @Override
   public boolean isOpen() {
-    return redis.isConnected();
+    return !closed && redis.isConnected();
   }
 
   @Override
   public boolean isCurrent() {
-    return current;
+    return awake && current;
   }
 
   boolean isAbandoned() {
     return listener.refersTo(null);
   }
 
-  /** Like {@link #tick} and {@link #stop}, called by the keeper's thread. */
-  void start() {
-    if (threads.isEmpty()) {
-      threads.add(Daemons.create("shared-sender", () -> repeat(this::sendWaiting)));
-      threads.add(Daemons.create("shared-listener", () -> repeat(this::listen)));
-      threads.forEach(Thread::start);
+  boolean isAsleep() {
+    return !awake && !used;
+  }
+
+  /** Called by the keeper's thread. A server's earlier run is never used again, and so sleeps. */
+  void keep() {
+    if (used) {
+      used = false;
+      usedAt = System.nanoTime();
+    }
+    if (System.nanoTime() - usedAt > LONGEST_IDLE.toNanos()) {
+      sleep();
+    } else if (awake) {
+      tick();
+    } else if (threads.stream().noneMatch(Thread::isAlive)) {
+      wake();
     }
   }
 
-  void tick() {
+  private void wake() {
+    awake = true;
+    current = false;
+    threads =
+        List.of(
+            Daemons.create("shared-sender", () -> repeat(this::sendWaiting)),
+            Daemons.create("shared-listener", () -> repeat(this::listen)));
+    threads.forEach(Thread::start);
+  }
+
+  private void tick() {
     if (--ticksUntilRenewal < 0) {
       Long renewed = redis.ask(jedis -> jedis.pexpire(name, LIFE.toMillis()));
       ticksUntilRenewal = renewed == null || renewed == 0 ? 0 : TICKS_PER_RENEWAL;
@@ -108,8 +151,14 @@ final class Stream implements Fleet.Channel {
     }
   }
 
-  void stop() {
+  private void sleep() {
+    awake = false;
     threads.forEach(Thread::interrupt);
+  }
+
+  void close() {
+    closed = true;
+    sleep();
   }
 
   void awaitEnd() {
@@ -126,9 +175,9 @@ final class Stream implements Fleet.Channel {
     void take() throws InterruptedException;
   }
 
-  private static void repeat(Step step) {
+  private void repeat(Step step) {
     try {
-      while (!Thread.interrupted()) {
+      while (awake) {
         try {
           step.take();
         } catch (RuntimeException | OutOfMemoryError e) {

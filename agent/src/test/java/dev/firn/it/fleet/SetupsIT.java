@@ -1,0 +1,158 @@
+package dev.firn.it.fleet;
+
+import static dev.firn.it.fleet.SharedIT.OTHER_WRITE;
+import static dev.firn.it.fleet.SharedIT.SUM;
+import static dev.firn.it.harness.Vendor.POSTGRES;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.it.harness.Await;
+import dev.firn.it.harness.Command;
+import dev.firn.it.harness.Database;
+import dev.firn.it.harness.Jvm;
+import dev.firn.it.harness.Launch;
+import dev.firn.it.harness.Machine;
+import dev.firn.it.harness.Metrics;
+import dev.firn.it.harness.On;
+import dev.firn.it.harness.Redis;
+import dev.firn.it.harness.Sql;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+
+/** The ways to reach Redis, each set while the JVMs run. A cluster has its own history. */
+class SetupsIT {
+  private static Member first;
+  private static Member second;
+
+  @BeforeAll
+  static void start() throws Exception {
+    Path files = Machine.scratchDirectory();
+    String secret = "secret-" + Redis.PASSWORD;
+    first = member(Files.writeString(files.resolve("unix"), secret + "\n"));
+    second = member(Files.writeString(files.resolve("windows"), secret + " \r\n", UTF_16));
+  }
+
+  private static Member member(Path secret) throws Exception {
+    return new Member(
+        Launch.underFirn("firn.mode=cache", "firn.cache.min-cost=0")
+            .environment("FIRN_SHARED_SECRET", "file:" + secret));
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    first.close();
+    second.close();
+  }
+
+  @AfterEach
+  void nothingFailedOrLeaked() throws Exception {
+    for (Member member : List.of(first, second)) {
+      assertThat(member.metrics(Metrics.FAULTS).faults()).isEmpty();
+      assertThat(member.jvm().output()).doesNotContain(Redis.PASSWORD);
+    }
+  }
+
+  @On(POSTGRES)
+  void followsSentinelToANewMaster(Database db) throws Exception {
+    try (Redis master = Redis.start("repl-diskless-sync-delay 0");
+        Redis replica = Redis.start("replicaof 127.0.0.1 " + master.port())) {
+      Await.until("the replica", () -> replica.ask("info").contains("master_link_status:up"));
+      try (Redis sentinel = master.startSentinel("main")) {
+        db.outside(SharedIT.TABLES);
+        share(db, sentinel.url() + "?sentinel=main&sentinel-password=" + Redis.PASSWORD);
+        Await.until("a failover", () -> sentinel.ask("sentinel", "failover", "main").equals("OK"));
+        Await.until(
+            "the new master",
+            () ->
+                sentinel
+                    .ask("sentinel", "get-master-addr-by-name", "main")
+                    .contains(Integer.toString(replica.port())));
+        master.close();
+        first.servesDespite(second, db, SUM, () -> first.run(db, OTHER_WRITE));
+      }
+    }
+  }
+
+  @On(POSTGRES)
+  void speaksTlsToAServerThatItCanVerifyAndToNoOther(Database db) throws Exception {
+    Path files = Machine.scratchDirectory();
+    Path certificate = certificate(files, "server");
+    int port = Machine.freePort();
+    try (Redis redis =
+        Redis.start(
+            "tls-port " + port,
+            "tls-auth-clients no",
+            "tls-cert-file " + certificate,
+            "tls-key-file " + files.resolve("server.key"))) {
+      redis.ask("acl", "setuser", "firn", "on", ">p@ss/" + Redis.PASSWORD, "~firn:*");
+      redis.ask(
+          "acl", "setuser", "firn", "+get", "+getrange", "+set", "+pexpire", "+xadd", "+xread");
+      db.outside(SharedIT.TABLES);
+      String url = "rediss://firn:p%40ss/" + Redis.PASSWORD + "@127.0.0.1:" + port;
+      share(db, url + "?ca=" + certificate);
+
+      first.set("shared.url=" + url + "?ca=" + certificate(files, "stranger"));
+      first.read(db, SUM, Member.newKey());
+      first.jvm().awaitOutput("Redis at 127.0.0.1:" + port + " failed");
+      second.set("shared.url=" + url.replace("127.0.0.1", "localhost") + "?ca=" + certificate);
+      second.read(db, SUM, Member.newKey());
+      second.jvm().awaitOutput("localhost found");
+    }
+  }
+
+  @On(POSTGRES)
+  void namesAWrongPasswordAndTakesTheRightOneFromAFile(Database db) throws Exception {
+    try (Redis redis = Redis.start()) {
+      db.outside(SharedIT.TABLES);
+      first.set("shared.url=redis://:wrong-" + Redis.PASSWORD + "@" + redis.address());
+      first.jvm().awaitOutput("it refuses the user or the password");
+      first.keepsDespite(db, SUM, () -> {});
+
+      Path password = Machine.scratchDirectory().resolve("password");
+      Files.writeString(password, "\ufeff" + Redis.PASSWORD + "\r\n");
+      first.set("shared.password=file:" + password);
+      first.store(db, SUM);
+      first.set("shared.password=", "shared.url=");
+      first.jvm().run(() -> Await.until("its threads to end", () -> !hasSharedThreads()));
+    }
+  }
+
+  @On(POSTGRES)
+  void nothingOfItLoadsWithoutAUrl(Database db) throws Exception {
+    Launch launch = Launch.underFirn("firn.mode=cache", "firn.cache.min-cost=0");
+    try (Jvm jvm = launch.options("-verbose:class").start()) {
+      db.outside(SharedIT.TABLES);
+      jvm.run(() -> Metrics.untilHit(() -> Sql.rows(Member.connection(db), SUM, 0)));
+      Command.run("flush", "--fleet", jvm.pid()).exits(1, "flushed this JVM alone");
+      assertThat(jvm.output().lines())
+          .anyMatch(line -> line.contains("dev.firn.cache.Lookup"))
+          .noneMatch(
+              line -> line.matches(".*(redis\\.clients|tier\\.shared|postgres\\.Journal).*"));
+    }
+  }
+
+  private static boolean hasSharedThreads() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(thread -> thread.getName().matches("firn-shared.*|.*SentinelListener.*"));
+  }
+
+  private static void share(Database db, String url) throws Exception {
+    first.set("shared.url=" + url);
+    second.set("shared.url=" + url);
+    second.read(db, SUM, Member.newKey());
+    first.servesDespite(second, db, SUM, () -> first.run(db, OTHER_WRITE));
+  }
+
+  private static Path certificate(Path directory, String name) throws Exception {
+    String command =
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=%1$s"
+            + " -addext subjectAltName=IP:127.0.0.1 -keyout %1$s.key -out %1$s.pem";
+    ProcessBuilder openssl = new ProcessBuilder(command.formatted(name).split(" "));
+    assertThat(openssl.directory(directory.toFile()).start().waitFor()).isZero();
+    return directory.resolve(name + ".pem");
+  }
+}
