@@ -77,6 +77,21 @@ public record Query(String name, String text, Parameters parameters, Row row)
         "select 1", "select 1", n -> new long[0], (row, sink) -> sink.take(row.getInt(1)));
   }
 
+  /** The same items, for a peer that cannot give a {@link LocalDateTime}. */
+  public Query readingTimestamps() {
+    return new Query(
+        name,
+        text,
+        parameters,
+        (item, sink) -> {
+          sink.take(item.getLong(1));
+          sink.take(item.getString(2));
+          sink.take(item.getBigDecimal(3));
+          sink.take(item.getTimestamp(4));
+          sink.take(item.getInt(5));
+        });
+  }
+
   /** Returns the text of each call, built anew as an application would build it. */
   LongFunction<String> withLiterals() {
     String[] pieces = text.split("\\?", -1);
