@@ -4,6 +4,7 @@ import static dev.firn.cli.Units.count;
 import static dev.firn.cli.Units.number;
 import static dev.firn.cli.Units.share;
 import static dev.firn.cli.Units.time;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.firn.console.Answers.Top;
@@ -12,6 +13,7 @@ import dev.firn.history.report.Load;
 import dev.firn.history.report.Overview;
 import dev.firn.history.report.RunningStatement;
 import dev.firn.history.report.ShapeSummary;
+import dev.firn.model.Answered;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -70,6 +72,19 @@ final class TopView {
         "Total: ",
         "%s statements in %s, %s failed, %s"
             .formatted(count(all.executions()), time(all.time()), count(all.failures()), cache));
+    // An older Firn reports no tiers.
+    if (all.tiers() != null && !all.mode().equals("observe")) {
+      sheet.paragraph(
+          "Tiers: ",
+          all.tiers().stream().map(each -> shareOf(each, executions)).collect(joining(", ")));
+    }
+  }
+
+  private static String shareOf(Answered answered, double executions) {
+    String share = answered.tier().label() + " " + share(answered.executions() / executions);
+    return answered.executions() == 0
+        ? share
+        : share + " (" + time(answered.time().dividedBy(answered.executions())) + " each)";
   }
 
   /** A live screen keeps most of its height for the statements. */

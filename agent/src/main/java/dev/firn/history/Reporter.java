@@ -63,6 +63,7 @@ final class Reporter implements Reports {
         totals.failures(),
         Duration.ofNanos(totals.nanos()),
         Duration.ofNanos(totals.savedNanos()),
+        totals.tiers(),
         cache.entries(),
         cache.bytes(),
         history.chart.lastMinutes(),
@@ -227,6 +228,7 @@ final class Reporter implements Reports {
         Duration.ofNanos(Math.min(counted.percentileNanos(0.99), max)),
         Duration.ofNanos(max),
         counted.reasons(),
+        counted.tiers(),
         shape.invalidations(),
         shape.caller());
   }

@@ -39,6 +39,19 @@ public final class Counted {
     return Collections.unmodifiableMap(reasons);
   }
 
+  /** Those that answered at all. */
+  public Map<Tier, Long> tiers() {
+    Map<Tier, Long> tiers = new EnumMap<>(Tier.class);
+    for (Tier tier : Tier.values()) {
+      tiers.put(tier, sums[Tally.BY_TIER + tier.ordinal()]);
+    }
+    long hits = executions(Outcome.HIT);
+    tiers.put(Tier.RESULT, hits - Arrays.stream(sums, Tally.BY_TIER, Tally.BY_REASON).sum());
+    tiers.put(Tier.DATABASE, executions() - hits);
+    tiers.values().removeIf(count -> count <= 0);
+    return Collections.unmodifiableMap(tiers);
+  }
+
   public long failures() {
     return sums[Tally.FAILURES];
   }

@@ -12,7 +12,11 @@ public final class Tally {
   static final int SAVED_NANOS = 1;
   static final int REPEAT_NANOS = 2;
   static final int OTHER_NANOS = 3;
-  static final int BY_REASON = 4;
+
+  /** Only the lower tiers are counted: the reasons tell the result cache's and the database's. */
+  static final int BY_TIER = 4;
+
+  static final int BY_REASON = BY_TIER + Tier.values().length;
   static final int BY_BUCKET = BY_REASON + Reason.values().length;
   static final int SIZE = BY_BUCKET + Buckets.COUNT;
 
@@ -32,6 +36,9 @@ public final class Tally {
     add(repeat ? REPEAT_NANOS : OTHER_NANOS, nanos);
     if (execution.savedNanos > 0) {
       add(SAVED_NANOS, execution.savedNanos);
+    }
+    if (execution.tier != Tier.RESULT && execution.tier != Tier.DATABASE) {
+      add(BY_TIER + execution.tier.ordinal(), 1);
     }
     if (execution.failure != null) {
       add(FAILURES, 1);

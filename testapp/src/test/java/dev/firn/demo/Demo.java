@@ -1,20 +1,14 @@
 package dev.firn.demo;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.IOException;
 import java.io.PrintStream;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** The tour that {@code testapp/demo} gives. Who answered is read from Firn's metrics. */
+/** The tour that {@code testapp/demo} gives. */
 public final class Demo {
   private static final String ROW = "  %-10s %11s %15s   %s%n";
-  private static final Pattern REVENUE = Pattern.compile("\"revenue\":([\\d.]+)");
 
   /** Firn analyses a new query in the background. */
   private static final long PAUSE_MILLIS = 400;
@@ -27,12 +21,20 @@ public final class Demo {
     this.out = out;
   }
 
-  /** Takes the agent's jar, the shop's jar and the shop's own arguments. */
+  /** Takes the agent's jar, the shop's jar and the shop's own arguments or a JDBC URL. */
   public static void main(String[] arguments) throws InterruptedException {
-    System.out.println("Starting the shop with -javaagent:firn-agent.jar -Dfirn.mode=cache");
-    List<String> rest = List.of(arguments).subList(2, arguments.length);
-    try (var shop = ShopUnderFirn.start(Path.of(arguments[0]), Path.of(arguments[1]), rest)) {
-      new Demo(shop, System.out).tour();
+    Path agent = Path.of(arguments[0]);
+    List<String> rest =
+        Stream.of(arguments)
+            .skip(2)
+            .map(given -> given.startsWith("jdbc:") ? "--spring.datasource.url=" + given : given)
+            .toList();
+    boolean postgres = rest.stream().anyMatch(argument -> argument.contains("jdbc:postgresql:"));
+    List<String> settings = settings(postgres, agent);
+    System.out.println(
+        "Starting the shop with -javaagent:firn-agent.jar " + String.join(" ", settings));
+    try (var shop = ShopUnderFirn.start(agent, settings, Path.of(arguments[1]), rest)) {
+      new Demo(shop, System.out).tour(postgres);
       if (Boolean.getBoolean("demo.interactive")) {
         System.out.printf("%nBoth stay up until you press Enter.%n");
         System.in.read();
@@ -43,7 +45,7 @@ public final class Demo {
     }
   }
 
-  void tour() throws IOException, InterruptedException {
+  void tour(boolean postgres) throws IOException, InterruptedException {
     // Wakes the web layer, whose first request is slow for reasons of its own.
     shop.send("GET", "/products/1");
 
@@ -53,37 +55,27 @@ public final class Demo {
     out.printf("%nA customer places an order, so the cached report is out of date:%n%n");
     shop.send("POST", "/orders?customer=1&product=7");
     report(3);
+    if (postgres) {
+      new TierWalk(shop, out).walk();
+    } else {
+      out.printf("%nGive a PostgreSQL URL to see the warehouse and metadata tiers too.%n");
+    }
     out.printf("%nMetrics: %s%nShop:    %s/report%n", shop.metricsAddress(), shop.address());
   }
 
   private void report(int times) throws IOException, InterruptedException {
     for (int i = 0; i < times; i++) {
-      Map<String, Long> before = shop.executions();
-      long start = System.nanoTime();
-      String report = shop.send("GET", "/report");
-      double millis = (System.nanoTime() - start) / 1e6;
-      out.printf(
-          ROW,
-          "/report",
-          String.format(Locale.ROOT, "%,.1f ms", millis),
-          String.format(Locale.ROOT, "%,.2f", revenue(report)),
-          grownSince(before));
+      Visit visit = Visit.to(shop, "/report");
+      out.printf(ROW, visit.path(), visit.time(), visit.revenue(), visit.answeredBy());
       Thread.sleep(PAUSE_MILLIS);
     }
   }
 
-  private String grownSince(Map<String, Long> before) throws IOException, InterruptedException {
-    return shop.executions().entrySet().stream()
-        .filter(count -> count.getValue() > before.getOrDefault(count.getKey(), 0L))
-        .map(Map.Entry::getKey)
-        .collect(joining("; "));
-  }
-
-  private static BigDecimal revenue(String report) {
-    return REVENUE
-        .matcher(report)
-        .results()
-        .map(line -> new BigDecimal(line.group(1)))
-        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  /** With no minimum cost, Firn copies a table at its second scan and not at about its tenth. */
+  private static List<String> settings(boolean postgres, Path agent) {
+    Path copies = agent.toAbsolutePath().resolveSibling("demo-warehouse");
+    return postgres
+        ? List.of("-Dfirn.mode=cache", "-Dfirn.cache.min-cost=0", "-Dfirn.warehouse.dir=" + copies)
+        : List.of("-Dfirn.mode=cache");
   }
 }

@@ -27,12 +27,14 @@ record ShopUnderFirn(Process process, String address, String metricsAddress)
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  static ShopUnderFirn start(Path agent, Path shop, List<String> arguments) throws IOException {
+  static ShopUnderFirn start(Path agent, List<String> settings, Path shop, List<String> arguments)
+      throws IOException {
     int metricsPort = usualOrFreePort();
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("-javaagent:" + agent);
-    command.addAll(List.of("-Dfirn.mode=cache", "-Dfirn.http.port=" + metricsPort));
+    command.addAll(settings);
+    command.add("-Dfirn.http.port=" + metricsPort);
     if (System.getenv().keySet().stream().noneMatch(name -> name.startsWith("OTEL_"))) {
       command.add("-Dotel.traces.exporter=none");
     }
@@ -65,7 +67,7 @@ record ShopUnderFirn(Process process, String address, String metricsAddress)
   private static String describe(String sample) {
     String outcome = label(sample, "outcome");
     return outcome.equals("hit")
-        ? "Firn's " + label(sample, "tier") + " cache (hit)"
+        ? "Firn's " + label(sample, "tier") + " tier (hit)"
         : "the database (" + outcome + ": " + label(sample, "reason") + ")";
   }
 

@@ -1,5 +1,6 @@
 package dev.firn.history.report;
 
+import dev.firn.model.Answered;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.List;
  * @param wouldHits repeats seen in {@code observe} mode
  * @param time spent in statements
  * @param saved database time that hits saved
+ * @param tiers who answered, in the order in which they are asked
  * @param lastMinutes up to five minutes by the second, the oldest first
  * @param lastHours up to six hours by the minute, the oldest first
  */
@@ -24,6 +26,7 @@ public record Overview(
     long failures,
     Duration time,
     Duration saved,
+    List<Answered> tiers,
     long cacheEntries,
     long cacheBytes,
     List<Load> lastMinutes,

@@ -4,6 +4,7 @@ import dev.firn.model.Cause;
 import dev.firn.model.Query;
 import dev.firn.model.Reason;
 import dev.firn.model.Source;
+import dev.firn.model.Tier;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param meanRows returned or changed, in the executions that were kept
  * @param p50 like the other percentiles, within about a tenth
  * @param reasons how often each applied; a hit has {@link Reason#NONE}
+ * @param tiers how often each answered
  * @param invalidations the most frequent first
  * @param caller the code that was last seen to send it
  */
@@ -37,6 +39,7 @@ public record ShapeSummary(
     Duration p99,
     Duration max,
     Map<Reason, Long> reasons,
+    Map<Tier, Long> tiers,
     List<Invalidated> invalidations,
     @Nullable CallSite caller) {
 

@@ -1,5 +1,6 @@
 package dev.firn.telemetry.metrics;
 
+import dev.firn.model.Answered;
 import dev.firn.model.Execution;
 import dev.firn.model.QueueLoad;
 import dev.firn.model.Reason;
@@ -7,6 +8,7 @@ import dev.firn.model.ServerTier;
 import dev.firn.model.Source;
 import dev.firn.model.Tier;
 import dev.firn.model.Totals;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -106,7 +108,14 @@ final class SourceSeries {
         executionsFor(Reason.OBSERVE_MODE),
         otherErrors.sum() + errors.asMap().values().stream().mapToLong(LongAdder::sum).sum(),
         Arrays.stream(latencies).mapToLong(Latencies::totalNanos).sum(),
-        savedNanos.sum());
+        savedNanos.sum(),
+        Arrays.stream(TIERS).map(this::answeredBy).toList());
+  }
+
+  private Answered answeredBy(Tier tier) {
+    long count =
+        Arrays.stream(REASONS).mapToLong(reason -> executions.get(index(tier, reason))).sum();
+    return new Answered(tier, count, Duration.ofNanos(latencies(tier).totalNanos()));
   }
 
   private long executionsFor(Reason reason) {

@@ -6,6 +6,7 @@ import {withOptions} from '../route.js';
 import {runningTable} from './history.js';
 import {loadCharts} from './load.js';
 import {busiestTable} from './queries.js';
+import {tiers} from './tiers.js';
 
 const RECENT_SECONDS = 10;
 const FINDINGS = 4;
@@ -22,6 +23,7 @@ export async function overview({options}) {
     problems(top.findings, options.findings === 'all'),
     totals(top.overview),
     loadCharts(top.overview, options.range),
+    mode === 'cache' && tiers(top.overview.tiers),
     card('Busiest queries', h('a', {href: '#/queries'}, `All ${count(top.queries.length)}`), busiestTable(top, ROWS)),
     slow.length > 0 && card('Running for over a second',
       h('a', {href: '#/history/running'}, `All ${count(top.running.length)} that are running`),

@@ -5,6 +5,7 @@ import {count, number, ratio, share, source, sum, time} from '../format.js';
 import {badge, card, empty, findings, missing, sqlBlock, stack, tiles} from '../parts.js';
 import {executionTable} from './history.js';
 import {serverProfile} from './profile.js';
+import {tiers} from './tiers.js';
 
 export async function query({id}) {
   const [detail, words] = await Promise.all([getById('queries', id), wording()]);
@@ -23,6 +24,7 @@ export async function query({id}) {
       card('Cache', advice.obstacle ? badge('not worth caching') : badge('worth caching', 'good'),
         h('p', advice.why), reasons(summary, words)),
       card('Invalidated by', null, invalidations(summary.invalidations, words))),
+    summary.hits > 0 && tiers(Object.entries(summary.tiers).map(([tier, n]) => ({tier, executions: n}))),
     serverProfile(detail.profile),
     card('Sent by', 'sampled', detail.callers.length ? detail.callers.map(stack) : empty('No caller was sampled yet.')),
     executions.length > 0 && card('Executions', phaseLegend(), executionTable(executions, words)),

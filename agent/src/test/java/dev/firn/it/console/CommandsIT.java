@@ -54,6 +54,8 @@ class CommandsIT {
       assertThat(plain(Command.run("top", pid)))
           .containsSubsequence("mode cache", "1 failed", "FINDINGS", "Why:", "Do:", "RUNNING NOW")
           .containsSubsequence("running  select pg_advisory_lock(?)", "QUERY", "pg_sleep(?)")
+          .containsPattern(
+              "Tiers: result .* each\\), metadata .* each\\), shared 0%, warehouse 0%, database")
           .contains(MARKUP, "?]0;title??[2J?1m?");
     }
   }

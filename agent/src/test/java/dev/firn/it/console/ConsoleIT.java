@@ -67,6 +67,19 @@ class ConsoleIT {
   }
 
   @Test
+  void theOverviewAndAQuerySayWhichTierAnswered() throws Exception {
+    open("", ".tiers li", "metadata");
+    assertThat(browser.texts(".tiers code"))
+        .containsExactly("result", "metadata", "shared", "warehouse", "database");
+    assertThat(browser.texts(".tiers b").get(1)).matches("1 · .*% · .* each");
+    open("queries?q=as%20top", "a.sql", "as top");
+    browser.press("j", ENTER);
+    browser.await("pre.sql", "as top");
+    assertThat(browser.texts(".tiers code")).containsExactly("result", "metadata");
+    assertThat(browser.texts(".tiers b")).allMatch(figure -> figure.startsWith("1 · 50"));
+  }
+
+  @Test
   void queriesSortAndTheAddressKeepsTheOrder() throws Exception {
     open("queries?q=item", "a.sql", "select");
     browser.click("Count");

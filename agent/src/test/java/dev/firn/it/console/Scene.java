@@ -42,6 +42,9 @@ record Scene(Jvm jvm, Database db) implements AutoCloseable {
       for (int i = 0; i < 10; i++) {
         Sql.rows(connection, REPORT);
       }
+      Sql.rows(connection, "select min(n), max(n) from item");
+      Sql.rows(connection, "select max(n) as top from item");
+      Sql.rows(connection, "select max(n) as top from item");
       Sql.rows(connection, HOSTILE);
       Sql.rows(connection, "select pg_sleep(0.5)");
       assertThatThrownBy(() -> Sql.rows(connection, "select note::int from item"))

@@ -111,6 +111,15 @@ class PanelsIT {
   }
 
   @Test
+  void theCacheDashboardShowsEveryTier() throws Exception {
+    for (String panel : List.of("cache/Share by tier", "cache/Who answered")) {
+      assertThat(prometheus.query(Dashboard.target(panel).with(Map.of())))
+          .map(row -> text(row, "metric", "tier"))
+          .containsExactlyInAnyOrder("result", "metadata", "shared", "warehouse", "database");
+    }
+  }
+
+  @Test
   void markupInSqlArrivesUnchanged() throws Exception {
     assertThat(prometheus.query(Dashboard.target("overview/Statements").with(Map.of())))
         .map(row -> text(row, "metric", "sql"))

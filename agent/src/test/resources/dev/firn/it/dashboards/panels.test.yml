@@ -16,6 +16,26 @@ tests:
         eval_time: 10m
         exp_samples: [{ labels: '{outcome="hit"}', value: 0.75 }, { labels: '{outcome="miss"}', value: 0.25 }]
 
+  - name: each tier has its share, and a mean time if it answered
+    interval: 1m
+    input_series:
+      - { series: 'firn_query_duration_seconds_count{job="shop", instance="a", tier="metadata"}', values: 0+60x10 }
+      - { series: 'firn_query_duration_seconds_count{job="shop", instance="a", tier="shared"}', values: 0x10 }
+      - { series: 'firn_query_duration_seconds_count{job="shop", instance="b", tier="warehouse"}', values: 0+180x10 }
+      - { series: 'firn_query_duration_seconds_sum{job="shop", instance="a", tier="metadata"}', values: 0+15x10 }
+      - { series: 'firn_query_duration_seconds_sum{job="shop", instance="a", tier="shared"}', values: 0x10 }
+      - { series: 'firn_query_duration_seconds_sum{job="shop", instance="b", tier="warehouse"}', values: 0+90x10 }
+    promql_expr_test:
+      - expr: <cache/Share by tier>
+        eval_time: 10m
+        exp_samples:
+          - { labels: '{tier="metadata"}', value: 0.25 }
+          - { labels: '{tier="shared"}', value: 0 }
+          - { labels: '{tier="warehouse"}', value: 0.75 }
+      - expr: <cache/Mean time by tier>
+        eval_time: 10m
+        exp_samples: [{ labels: '{tier="metadata"}', value: 0.25 }, { labels: '{tier="warehouse"}', value: 0.5 }]
+
   - name: a percentile is that of all executions together
     interval: 1m
     input_series:
