@@ -112,6 +112,9 @@ final class Lookup {
         } else {
           cache.admission.noteCostly(key, askedAt);
         }
+        for (int above = 0; above < i; above++) {
+          lowerTiers().get(above).answeredBelow(miss, result.rows, result);
+        }
         return deliver(result, tier.tier(), result.costNanos - (System.nanoTime() - askedAt));
       }
     }

@@ -43,6 +43,9 @@ public interface LowerTier {
   /** The result cache has stored what the database answered. */
   default void stored(Miss miss, Rows rows, Basis basis) throws SQLException {}
 
+  /** A tier that is asked after this one has answered. */
+  default void answeredBelow(Miss miss, Rows rows, Basis basis) throws SQLException {}
+
   /** The application cancels a statement, which this tier may be working on. */
   default void cancel(Object statement) {}
 

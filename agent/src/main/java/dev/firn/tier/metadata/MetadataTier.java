@@ -62,6 +62,11 @@ public final class MetadataTier implements LowerTier {
   }
 
   @Override
+  public void answeredBelow(Miss miss, Rows rows, Basis basis) throws SQLException {
+    stored(miss, rows, basis);
+  }
+
+  @Override
   public @Nullable Answer answer(Miss miss) throws SQLException {
     AggregateQuery query = Parser.parse(miss.request().sql());
     Aggregates vendor = query == null ? null : vendorsByContext.getIfPresent(miss.context());

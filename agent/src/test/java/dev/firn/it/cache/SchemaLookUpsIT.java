@@ -127,6 +127,37 @@ class SchemaLookUpsIT extends CacheCase {
     assertThat(rows(reader, columns)).isEqualTo(before);
   }
 
+  /** Only a transaction that has not begun can still be given a level. */
+  @On({POSTGRES, MARIADB, MYSQL})
+  void beginATransactionJustWhereTheDatabaseWould() throws Exception {
+    List<LookUp> lookUps =
+        on(POSTGRES)
+            ? List.of(columns)
+            : List.of(columns, tables, show("tables"), show("columns from t"), show("databases"));
+    for (LookUp lookUp : lookUps) {
+      useLogin(db);
+      cached(lookUp);
+      assertThat(levelIsTakenAfter(reader, lookUp))
+          .as("look-up " + lookUps.indexOf(lookUp))
+          .isEqualTo(levelIsTakenAfter(uncached, lookUp));
+    }
+  }
+
+  private static boolean levelIsTakenAfter(Connection connection, LookUp lookUp)
+      throws SQLException {
+    connection.setAutoCommit(false);
+    rows(connection, lookUp);
+    rows(connection, lookUp);
+    try {
+      Sql.run(connection, "set transaction isolation level serializable");
+      return true;
+    } catch (SQLException e) {
+      return false;
+    } finally {
+      connection.rollback();
+    }
+  }
+
   @On(POSTGRES)
   void followTemporaryTables() throws Exception {
     LookUp temporary = d -> d.getTables(null, null, "scratch", null);
