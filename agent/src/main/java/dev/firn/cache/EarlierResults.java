@@ -82,7 +82,7 @@ public final class EarlierResults {
 
   /** No staleness bound applies: a revoked user loses a result at once. */
   private boolean hasSameGrants(KeptResults.Kept kept) throws SQLException {
-    Object grants = tabulator.grants(wire);
+    Object grants = tabulator.grants(wire, session.state());
     if (grants != null) {
       return grants.equals(kept.grants());
     }
@@ -105,7 +105,6 @@ public final class EarlierResults {
 
   private static SQLException unprovable() {
     return refusal(
-        "cannot check the grants for an earlier result now: try in autocommit,"
-            + " or in a READ COMMITTED transaction before its first write");
+        "cannot check the grants for an earlier result now: try again outside this transaction");
   }
 }

@@ -67,10 +67,10 @@ final class KeptResults {
   }
 
   /** Comes before the query or its replay, since it may send SQL. */
-  void noteGrants(Wire wire, Plan plan) throws SQLException {
+  void noteGrants(Session session, Wire wire, Plan plan) throws SQLException {
     Tabulator tabulator = wire.driver().vendor().tabulator();
     if (tabulator != null && grantsByPlan.getIfPresent(plan) == null) {
-      Object grants = tabulator.grants(wire);
+      Object grants = tabulator.grants(wire, session.state());
       if (grants != null) {
         grantsByPlan.put(plan, grants);
       }

@@ -62,7 +62,7 @@ final class Lookup {
         prepareToStore();
       }
       if (cache.kept != null) {
-        cache.kept.noteGrants(wire, plan);
+        cache.kept.noteGrants(session, wire, plan);
       }
       sentAt = System.nanoTime();
     }
@@ -132,7 +132,7 @@ final class Lookup {
       return null;
     }
     if (cache.kept != null) {
-      cache.kept.noteGrants(wire, result.plan);
+      cache.kept.noteGrants(session, wire, result.plan);
       cache.kept.keep(session, result.plan, result.rows);
     }
     ResultSet replay =

@@ -82,15 +82,48 @@ class AccessIT extends ResultsCase {
   }
 
   @On(POSTGRES)
-  void aRefusalLeavesTheTransactionAsItWas() throws Exception {
+  void aResultOutlivesTemporaryTablesAndOwnWrites() throws Exception {
     reader.setAutoCommit(false);
     String id = idOf(reader, ALL);
-    assertThat(Sql.rows(reader, SCAN, id)).hasSize(2);
+    db.outside("create temporary table scratch (n int)", "create index on t (n)");
     Sql.update(reader, BUMP);
-    isRefused(reader, id, "before its first write");
+    assertThat(Sql.rows(reader, SCAN, id)).containsExactly("1|10", "2|20");
+  }
+
+  @On(POSTGRES)
+  void everyWayOfLosingAccessEndsAResult() throws Exception {
+    Database user = db.newUser();
+    String group = db.newUser().user();
+    Connection guest = connect(user);
+    for (String loss :
+        List.of(
+            "revoke " + group + " from " + user.user(),
+            "alter user " + user.user() + " noinherit",
+            "revoke select (n) on t from " + group,
+            "alter table t enable row level security",
+            "revoke usage on schema public from public")) {
+      db.asAdmin()
+          .outside(
+              "alter user " + user.user() + " inherit",
+              "grant " + group + " to " + user.user(),
+              "grant select (id, n) on t to " + group,
+              "alter table t disable row level security");
+      String id = idOf(guest, ALL);
+      assertThat(Sql.rows(guest, SCAN, id)).hasSize(2);
+      db.asAdmin().outside(loss);
+      isRefused(guest, id, "is gone|has expired");
+    }
+  }
+
+  @On(POSTGRES)
+  void anOldSnapshotIsRefusedAndItsTransactionGoesOn() throws Exception {
+    String id = idOf(reader, ALL);
+    reader.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    reader.setAutoCommit(false);
+    Sql.update(reader, BUMP);
+    isRefused(reader, id, "cannot check the grants");
     reader.commit();
     assertThat(db.outsideRows(ALL)).containsExactly("1|11", "2|21");
-    assertThat(Sql.rows(reader, SCAN, id)).containsExactly("1|10", "2|20");
   }
 
   private Database guestWhoMayRead() throws Exception {

@@ -35,7 +35,7 @@ class SoakIT {
   /** How long a mishap lasts: up to half a minute, which outlasts every time-out of a tier. */
   private static final long MISHAP_MILLIS = Math.max(600, Math.min(LENGTH.toMillis() / 90, 30_000));
 
-  private static final List<String> TIERS = List.of("result", "shared", "warehouse");
+  private static final List<String> TIERS = List.of("result", "metadata", "shared", "warehouse");
   private static final int PAST_CUSTOMERS = 10;
 
   private final Instant start = Instant.now();
