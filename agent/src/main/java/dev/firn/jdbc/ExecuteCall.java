@@ -208,7 +208,7 @@ class ExecuteCall extends Frame implements Gate {
     try {
       if (standIns != null) {
         ResultSet rows = result instanceof ResultSet resultSet ? resultSet : null;
-        standIns.returned(statement, Objects.requireNonNull(sql), rows);
+        standIns.returned(statement, record.source, Objects.requireNonNull(sql), rows);
       }
     } finally {
       try {

@@ -19,6 +19,7 @@ class GrammarIT {
           case POSTGRES -> Grammar.POSTGRES;
           case MARIADB, MYSQL -> Grammar.MYSQL;
           case H2, H2_SERVER -> Grammar.H2;
+          case HSQLDB, DERBY -> throw new AssertionError("It has no dialect of its own");
           case SQLITE -> Grammar.SQLITE;
         };
     Random random = new Random(1);

@@ -18,7 +18,8 @@ class CollationsIT extends CacheCase {
             yield "text collate any_case";
           }
           case MARIADB, MYSQL -> "varchar(9) character set utf8mb4 collate utf8mb4_general_ci";
-          case H2, H2_SERVER -> "varchar_ignorecase";
+          case H2, H2_SERVER, HSQLDB -> "varchar_ignorecase";
+          case DERBY -> throw new AssertionError("Derby has one collation for each database");
           case SQLITE -> "text collate nocase";
         };
     own("create table people (name " + type + ", n int)", "insert into people values ('a', 1)");

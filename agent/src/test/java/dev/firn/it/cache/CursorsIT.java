@@ -24,7 +24,7 @@ import org.postgresql.jdbc.PgResultSet;
 
 /** A hit moves, ends and belongs to its statement as the driver's own result does. */
 class CursorsIT extends ReplayCase {
-  private static final List<String> CALLS =
+  static final List<String> CALLS =
       List.of(
           """
           next next next next previous first last beforeFirst afterLast absolute relative getRow
@@ -248,7 +248,7 @@ class CursorsIT extends ReplayCase {
     };
   }
 
-  private static Method methodNamed(String name) {
+  static Method methodNamed(String name) {
     return Stream.of(ResultSet.class.getMethods())
         .filter(method -> method.getName().equals(name))
         .filter(method -> Stream.of(method.getParameterTypes()).allMatch(int.class::equals))

@@ -46,6 +46,8 @@ class LookalikesIT extends CacheCase {
               now(); sysdate(); utc_timestamp; unix_timestamp(); rand(); uuid(); connection_id()
               last_insert_id(); found_rows(); row_count(); @x; @@timestamp; sleep(0)""";
           case H2, H2_SERVER -> "now(); localtime; rand(); random_uuid(); session_id(); @x";
+          case HSQLDB -> "now; today; rand(); uuid(); identity(); session_id(); sysdate; user";
+          case DERBY -> "random(); current date; current timestamp; identity_val_local(); user";
           case SQLITE ->
               "random(); date(); datetime('now'); unixepoch(); changes(); last_insert_rowid()";
         };

@@ -32,14 +32,14 @@ abstract class ReplayCase extends CacheCase {
     }
   }
 
-  private static List<String> play(String sql, Script script) throws Exception {
+  static List<String> play(String sql, Script script) throws Exception {
     Transcript transcript = new Transcript();
     script.play(sql, transcript);
     transcript.spoilValues();
     return transcript.lines();
   }
 
-  private static void assertSame(List<String> driver, List<String> firn) {
+  static void assertSame(List<String> driver, List<String> firn) {
     assertThat(
             IntStream.range(0, Math.min(driver.size(), firn.size()))
                 .filter(i -> !driver.get(i).equals(firn.get(i)))

@@ -90,6 +90,24 @@ public final class Samples {
       timestamp | '2021-03-14 02:30:00.123' | 1600000000000 | 2459000.5
       """;
 
+  private static final String HSQLDB =
+      """
+      tinyint | 0 | -128
+      bit(3) | B'101'
+      varbinary(9) | x'00ff27'
+      timestamp(9) | '2021-03-14 02:30:00.123456789'
+      time with time zone | '01:02:03+05:45'
+      timestamp with time zone | '2021-11-07 05:30:00.123456+01:00'
+      uuid | 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'
+      interval day | interval '2' day
+      """;
+
+  private static final String DERBY =
+      """
+      varchar(9) for bit data | x'00ff27'
+      timestamp | '2021-03-14 02:30:00.123456789'
+      """;
+
   private Samples() {}
 
   public static List<Column> of(Vendor vendor) {
@@ -99,6 +117,8 @@ public final class Samples {
           case MARIADB, MYSQL -> MYSQL;
           case H2, H2_SERVER -> H2;
           case SQLITE -> SQLITE;
+          case HSQLDB -> HSQLDB;
+          case DERBY -> DERBY;
         };
     return (COMMON + own)
         .lines()

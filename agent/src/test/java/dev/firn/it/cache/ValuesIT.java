@@ -161,7 +161,7 @@ class ValuesIT extends ReplayCase {
     };
   }
 
-  private void createSamples(List<Column> columns) throws SQLException {
+  void createSamples(List<Column> columns) throws SQLException {
     own(
         IntStream.range(0, columns.size())
             .mapToObj(i -> "c" + i + " " + columns.get(i).type())

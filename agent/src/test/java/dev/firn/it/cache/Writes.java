@@ -83,6 +83,7 @@ public abstract class Writes extends CacheCase {
               "explain analyze " + BUMP,
               "execute immediate '" + BUMP + "'",
               "select 1; " + BUMP);
+      case HSQLDB, DERBY -> followsEach(ALL, merge);
       case SQLITE ->
           followsEach(ALL, upsert, "replace into t values (1, 0)", "with w as (select 1) " + BUMP);
     }

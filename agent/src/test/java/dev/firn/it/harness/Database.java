@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
@@ -49,12 +50,14 @@ public record Database(Vendor vendor, String name, String url, String user, Stri
 
   /** The same database as its server's superuser. */
   public Database asAdmin() {
-    return vendor.isH2() || vendor == Vendor.SQLITE ? this : as(vendor.superuser());
+    return vendor.isH2() || vendor.isInMemory() || vendor == Vendor.SQLITE
+        ? this
+        : as(vendor.superuser());
   }
 
   /** The same database as a new user, who may connect but has no right on any table. */
   public Database newUser() throws Exception {
-    String user = newName();
+    String user = vendor == Vendor.HSQLDB ? newName().toUpperCase(Locale.ROOT) : newName();
     if (vendor.isMySqlOrMariaDb()) {
       asAdmin()
           .outside(
@@ -97,6 +100,15 @@ public record Database(Vendor vendor, String name, String url, String user, Stri
         Vendor.H2, name, "jdbc:h2:mem:" + name + ";DB_CLOSE_DELAY=-1", name, SECRET);
   }
 
+  static Database inMemory(Vendor vendor) {
+    String name = newName();
+    String url =
+        vendor == Vendor.HSQLDB
+            ? "jdbc:hsqldb:mem:" + name + ";hsqldb.tx=mvcc"
+            : "jdbc:derby:memory:" + name + ";create=true";
+    return new Database(vendor, name, url, name.toUpperCase(Locale.ROOT), SECRET);
+  }
+
   static Database inSqliteFile() throws IOException {
     String name = newName();
     String url = "jdbc:sqlite:" + Machine.scratchDirectory().resolve(name);
@@ -117,7 +129,7 @@ public record Database(Vendor vendor, String name, String url, String user, Stri
   }
 
   private <T> T beyondTheAgent(Task.Returning<T> task) throws Exception {
-    return vendor == Vendor.H2 ? task.call() : Outside.call(task);
+    return vendor.isInMemory() ? task.call() : Outside.call(task);
   }
 
   private Connection outsideConnection() throws SQLException {

@@ -1,5 +1,6 @@
 package dev.firn.it.harness;
 
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -30,6 +31,17 @@ final class OncePerVendor implements TestTemplateInvocationContextProvider {
     On on = context.getRequiredTestMethod().getAnnotation(On.class);
     boolean served = context.getRequiredTestClass().isAnnotationPresent(OnH2Server.class);
     OnlyOn only = context.getRequiredTestClass().getAnnotation(OnlyOn.class);
+    Portably portably = context.getRequiredTestClass().getAnnotation(Portably.class);
+    if (portably != null) {
+      Method test = context.getRequiredTestMethod();
+      boolean inherited = test.getDeclaringClass() != context.getRequiredTestClass();
+      List<Vendor> named = List.of(on.value());
+      return Stream.of(portably.on())
+          .filter(vendor -> !inherited || List.of(portably.tests()).contains(test.getName()))
+          .filter(vendor -> named.contains(vendor) || named.contains(Vendor.H2))
+          .filter(OncePerVendor::isChosen)
+          .map(Run::new);
+    }
     return Stream.of(on.value())
         .filter(vendor -> only == null || vendor == only.value())
         .filter(vendor -> !served || vendor == Vendor.H2)

@@ -17,7 +17,7 @@ public final class UpdateCounter implements Trigger {
                   + " as $$ begin %2$s; return null; end $$; "
                   + trigger
                   + "execute function %1$s_count()";
-          case MARIADB, MYSQL -> trigger + "%2$s";
+          case MARIADB, MYSQL, HSQLDB, DERBY -> trigger + "%2$s";
           case SQLITE -> trigger + "begin %2$s; end";
           case H2, H2_SERVER -> trigger + "call '" + UpdateCounter.class.getName() + "'";
         };

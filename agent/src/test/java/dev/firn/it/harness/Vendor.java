@@ -8,13 +8,17 @@ public enum Vendor {
   /** H2 in the memory of the JVM that connects. It can have no outside writer. */
   H2,
   H2_SERVER,
-  SQLITE;
+  SQLITE,
+  /** These two are in memory as well, and run only what is marked {@link Portably}. */
+  HSQLDB,
+  DERBY;
 
   /** A fresh database on this vendor's shared server, which starts on first use. */
   public Database newDatabase() throws Exception {
     return Outside.call(
         () ->
             switch (this) {
+              case HSQLDB, DERBY -> Database.inMemory(this);
               case POSTGRES -> Postgres.shared().newDatabase();
               case MARIADB, MYSQL -> MySql.shared(this).newDatabase();
               case H2 -> Database.inH2Memory();
@@ -29,6 +33,10 @@ public enum Vendor {
 
   public boolean isH2() {
     return this == H2 || this == H2_SERVER;
+  }
+
+  boolean isInMemory() {
+    return this == H2 || this == HSQLDB || this == DERBY;
   }
 
   String superuser() {

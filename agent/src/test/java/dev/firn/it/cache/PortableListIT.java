@@ -1,0 +1,78 @@
+package dev.firn.it.cache;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.it.harness.Jvm;
+import dev.firn.it.harness.Launch;
+import dev.firn.it.harness.Sql;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What the settings must say before another database is cached, and what then holds. */
+class PortableListIT {
+  private static final String LISTED = "select n from listed";
+
+  @Test
+  void onlyListedTablesWithABoundAreCached() throws Exception {
+    try (Jvm jvm =
+        Launch.underFirn(
+                "firn.mode=cache",
+                "firn.cache.min-cost=0",
+                "firn.cache.max-size=1MB",
+                "firn.cache.staleness-for=table:listed=1h,table:many=1h,table:brief=50ms,table:strict=0")
+            .libraries("/hsqldb/")
+            .start()) {
+      jvm.run(PortableListIT::readTables);
+      assertThat(jvm.metrics().faults()).isEmpty();
+    }
+  }
+
+  private static void readTables() throws Exception {
+    Connection connection = DriverManager.getConnection("jdbc:hsqldb:mem:list");
+    for (String table : List.of("listed", "brief", "strict", "other", "many")) {
+      Sql.run(
+          connection, "create table " + table + " (n int)", "insert into " + table + " values 1");
+    }
+    List<String> reasons = new ArrayList<>();
+    for (int i = 0; i < 3; i++) {
+      reasons.add(new Read(connection, LISTED).reason());
+    }
+    assertThat(reasons).containsExactly("not_cached", "not_cached", Read.HIT);
+    new Read(connection, "with c as (" + LISTED + ") select n from c").cached();
+    new Read(connection, "select n from strict").bypasses("needs_staleness");
+    for (String query :
+        List.of(
+            "select n from other",
+            "select 1 from listed, other",
+            LISTED + " where n in (select n from other)",
+            "with other as (select n from public.other) select n from other")) {
+      new Read(connection, query).bypasses("not_listed");
+    }
+
+    Read brief = new Read(connection, "select n from brief").repeated();
+    writeUnseen(connection, "update brief set n = 2");
+    Thread.sleep(60);
+    assertThat(brief.answer()).containsExactly("2");
+
+    // A hit asks the database nothing, so it does not notice what Firn did not see.
+    Read listed = new Read(connection, LISTED).cached();
+    writeUnseen(connection, "drop table listed");
+    assertThat(listed.answer()).containsExactly("1");
+
+    Sql.run(connection, "insert into many select c from unnest(sequence_array(2, 20000, 1)) s (c)");
+    Read many = new Read(connection, "select n from many order by n");
+    for (int i = 0; i < 3; i++) {
+      assertThat(many.answer()).hasSize(20_000).doesNotHaveDuplicates().endsWith("20000");
+    }
+    many.bypasses("too_large");
+  }
+
+  /** Through the engine's own session, past JDBC. */
+  private static void writeUnseen(Connection connection, String sql) {
+    var session = (org.hsqldb.Session) ((org.hsqldb.jdbc.JDBCConnection) connection).getSession();
+    assertThat(session.executeDirectStatement(sql).isError()).isFalse();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.firn.it.harness;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Makes a class run its own {@link On} tests, and some that it inherits, on the portable replay.
+ */
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+public @interface Portably {
+  /** The inherited tests whose SQL these databases understand. */
+  String[] tests() default {};
+
+  Vendor[] on() default {Vendor.HSQLDB, Vendor.DERBY};
+}
