@@ -142,6 +142,7 @@ public final class Firn implements AutoCloseable {
     telemetry.showQueues(active::queueLoads);
     hooks = active;
     Hooks.current = active;
+    active.checkStragglers();
   }
 
   /** What happens while Firn is off goes unseen, so all that it knew is dropped. */

@@ -20,7 +20,8 @@ final class Freshness {
   /** Any proof must be from after this moment, for a query that began at {@code start}. */
   static long horizon(Session session, Plan plan, long start) {
     long revoked = Math.max(plan.ledger().revoked.get(), session.lastSynchronised());
-    return Math.max(start - plan.stalenessNanos(), revoked);
+    return Math.max(
+        session.cache.boundsAreSuspended ? start : start - plan.stalenessNanos(), revoked);
   }
 
   /** {@link Reason#NONE} if the result was the answer at some moment after the horizon. */

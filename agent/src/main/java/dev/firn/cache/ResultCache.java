@@ -31,6 +31,7 @@ public final class ResultCache {
   /** Null unless results are kept for {@code RESULT_SCAN}. */
   final @Nullable KeptResults kept;
 
+  volatile boolean boundsAreSuspended;
   private final Counters counters;
   private final @Nullable Reason whileNothingIsListed;
 
@@ -64,6 +65,11 @@ public final class ResultCache {
   /** Why no query of a vendor can be cached, if so. Its connections are then only observed. */
   public @Nullable Reason refusalOf(Vendor vendor) {
     return vendor.needsListing() ? whileNothingIsListed : null;
+  }
+
+  /** While a commit may go unseen, every hit is proven as if there were no staleness bound. */
+  public void suspendBounds(boolean suspended) {
+    boundsAreSuspended = suspended;
   }
 
   public Session newSession(Source source, Witness witness) {

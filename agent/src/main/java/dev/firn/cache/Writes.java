@@ -86,6 +86,11 @@ final class Writes implements Claim {
   }
 
   @Override
+  public synchronized Set<String> tables() {
+    return Set.copyOf(tables);
+  }
+
+  @Override
   public synchronized int bytes() {
     return 320 + 48 * tables.size();
   }

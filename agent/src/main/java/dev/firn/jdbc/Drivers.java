@@ -80,6 +80,10 @@ public final class Drivers {
     return false;
   }
 
+  boolean isOfAVendor(String className) {
+    return vendors.stream().anyMatch(vendor -> vendor.owns(className));
+  }
+
   boolean areAllInstrumented() {
     return allInstrumented;
   }

@@ -49,18 +49,26 @@ public final class JdbcHooks extends Hooks {
   /** Null unless results are kept for {@code RESULT_SCAN}. */
   private volatile @Nullable Scans scans;
 
+  /** Null once every call that began before these hooks has ended. */
+  private volatile @Nullable Stragglers stragglers;
+
+  private boolean knowsStragglers;
   private final Frames frames = new Frames();
   private volatile boolean keepsLogins;
 
   public JdbcHooks(Drivers drivers, Recorder recorder, History history) {
     this.drivers = drivers;
+    this.stragglers = new Stragglers(drivers);
     this.recorder = recorder;
     this.history = history;
     this.registry = new Registry(drivers);
     this.cursors = new Cursors(recorder, history);
   }
 
-  public void use(@Nullable ResultCache newCache) {
+  public synchronized void use(@Nullable ResultCache newCache) {
+    if (newCache != null) {
+      newCache.suspendBounds(stragglers != null);
+    }
     boolean keepsResults = newCache != null && newCache.keepsResults();
     scans = keepsResults ? Objects.requireNonNullElseGet(scans, Scans::new) : null;
     cache = newCache;
@@ -96,6 +104,7 @@ public final class JdbcHooks extends Hooks {
 
   /** Called by one thread, about once a second. */
   public void keepHouse() {
+    checkStragglers();
     registry.expunge();
     cursors.endIdle();
     Queue current = queue;
@@ -105,6 +114,26 @@ public final class JdbcHooks extends Hooks {
     Profile profiling = profile;
     if (profiling != null) {
       profiling.keepHouse();
+    }
+  }
+
+  /**
+   * Called once these hooks are in place. Only the cache needs to know, and stacks cost a pause.
+   */
+  public synchronized void checkStragglers() {
+    Stragglers waitedFor = stragglers;
+    ResultCache current = cache;
+    if (waitedFor == null || current == null || Hooks.current != this) {
+      return;
+    }
+    if (!knowsStragglers) {
+      waitedFor.find();
+      knowsStragglers = true;
+    }
+    if (waitedFor.areGone()) {
+      current.mayHaveWritten();
+      current.suspendBounds(false);
+      stragglers = null;
     }
   }
 
@@ -120,6 +149,10 @@ public final class JdbcHooks extends Hooks {
       Object target, String method, @Nullable String sql, @Nullable Object keys) {
     try {
       Frame.Place place = target instanceof Statement s ? frames.placeOf(s, drivers) : null;
+      Stragglers waitedFor = stragglers;
+      if (waitedFor != null && cache != null && place != null && place.outer() == null) {
+        waitedFor.callBegins();
+      }
       return place == null ? null : newCall(place, method).begin(sql, keys);
     } catch (Throwable e) {
       return missed(e);
@@ -192,7 +225,11 @@ public final class JdbcHooks extends Hooks {
     }
     if (url != null && connection instanceof Connection made) {
       Properties given = properties instanceof Properties some ? some : new Properties();
-      witnessOf(made).connected(url, given);
+      try {
+        witnessOf(made).connected(url, given);
+      } catch (SQLException e) {
+        Faults.report(COMPONENT, e);
+      }
     }
     if (keepsLogins
         && connection instanceof Connection made
@@ -202,13 +239,16 @@ public final class JdbcHooks extends Hooks {
   }
 
   /** One that hears nothing, unless it has to know the connection's whole life. */
-  private Witness witnessOf(Connection connection) {
+  private Witness witnessOf(Connection connection) throws SQLException {
     ResultCache current = cache;
     return current != null
             && drivers.of(connection) instanceof CachingDriver driver
-            && driver.vendor().needsListing()
+            && driver.vendor().watchesConnecting()
             && current.refusalOf(driver.vendor()) == null
-        ? registry.connection(connection).session(current, driver, connection).witness
+        ? registry
+            .connection(driver.session(connection))
+            .session(current, driver, connection)
+            .witness
         : Witness.NONE;
   }
 
