@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
+import dev.firn.it.harness.Vendor;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -85,6 +86,9 @@ class CursorsIT extends ReplayCase {
           statement.executeUpdate("update u set n = 1 where id = 9");
           transcript.note("closed by a write", second::isClosed);
           noteFollowUps(statement, transcript);
+          if (on(Vendor.DERBY)) {
+            return; // In autocommit, it closes even a result that it is told to keep.
+          }
           ResultSet kept = statement.executeQuery(sql);
           transcript.note("keep", () -> statement.getMoreResults(Statement.KEEP_CURRENT_RESULT));
           transcript.note("kept", () -> Sql.rows(kept));

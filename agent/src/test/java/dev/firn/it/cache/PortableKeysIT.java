@@ -27,6 +27,8 @@ class PortableKeysIT extends KeysIT {
   void connectionsThatWereOpenedAlikeShare() throws Exception {
     Connection second = db.connect();
     Connection other = db.at(db.url() + ";property=other").connect();
+    new Read(second, "select n from u").cached(); // A new connection takes a new lease.
+    new Read(other, "select n from u").cached();
     read(ALL).cached();
     assertThat(new Read(second, ALL).reason()).isEqualTo(Read.HIT);
     assertThat(new Read(other, ALL).reason()).isNotEqualTo(Read.HIT);

@@ -59,7 +59,7 @@ class PortableListIT {
 
     // A hit asks the database nothing, so it does not notice what Firn did not see.
     Read listed = new Read(connection, LISTED).cached();
-    writeUnseen(connection, "drop table listed");
+    writeUnseen(connection, "update listed set n = 2");
     assertThat(listed.answer()).containsExactly("1");
 
     Sql.run(connection, "insert into many select c from unnest(sequence_array(2, 20000, 1)) s (c)");

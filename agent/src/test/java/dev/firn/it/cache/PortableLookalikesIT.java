@@ -23,10 +23,10 @@ class PortableLookalikesIT extends LookalikesIT {
   void whatIsNoPlainReadOfATable() throws Exception {
     own("create sequence s", "create table texts (c clob)", "insert into texts values ('a')");
     read("select next value for s from t").bypasses("volatile");
-    read("select n from t for update").bypasses("locking_read");
     read("select c from texts").bypasses("unsupported_result", "not_cached");
     read("select count(*) from " + (on(DERBY) ? "sys.systables" : "information_schema.tables"))
         .bypasses("untracked_table");
+    read("select n from t for update").bypasses("locking_read");
   }
 
   @On(DERBY)

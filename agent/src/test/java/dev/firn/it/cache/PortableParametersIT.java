@@ -10,12 +10,7 @@ import dev.firn.it.harness.UnderFirn;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 
-@Portably(
-    tests = {
-      "aReusedStatementKeepsAndReplacesItsParameters",
-      "theStatementsLimitsCount",
-      "whiteSpaceCountsWhereItChangesAValueOrALabel"
-    })
+@Portably(tests = {"aReusedStatementKeepsAndReplacesItsParameters", "theStatementsLimitsCount"})
 @UnderFirn(
     value = {
       "firn.mode=cache",

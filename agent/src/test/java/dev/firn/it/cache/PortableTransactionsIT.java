@@ -29,7 +29,7 @@ class PortableTransactionsIT extends TransactionsIT {
   @On
   void aWriteShowsHoweverItIsCommitted() throws Exception {
     for (String commit :
-        List.of("commit", "commit and chain", "create table x (n int)", "set autocommit true")) {
+        List.of("commit", "commit work", "create table x (n int)", "set autocommit true")) {
       writer.setAutoCommit(false);
       own(BUMP);
       read(ALL).isCurrent().cached().follows(() -> own(commit));

@@ -120,7 +120,8 @@ public final class Samples {
           case HSQLDB -> HSQLDB;
           case DERBY -> DERBY;
         };
-    return (COMMON + own)
+    // HSQLDB knows that the calendar skipped that day.
+    return ((vendor == Vendor.HSQLDB ? COMMON.replace("1582-10-10", "1582-10-04") : COMMON) + own)
         .lines()
         .map(line -> List.of(line.split(" \\| ")))
         .map(parts -> new Column(parts.get(0), parts.subList(1, parts.size())))

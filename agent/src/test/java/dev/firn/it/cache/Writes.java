@@ -23,7 +23,7 @@ public abstract class Writes extends CacheCase {
         "UPDATE t SET n = 0 WHERE id = 1",
         "/* select */ delete from t where id = 2",
         "-- select\n insert into t select id + 10, n from u",
-        "update t set n = (select max(n) from u) + 7",
+        "update t set n = 7 + (select max(n) from u)",
         on(SQLITE) ? "delete from t" : "truncate table t");
   }
 
