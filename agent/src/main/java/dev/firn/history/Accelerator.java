@@ -121,7 +121,8 @@ final class Accelerator {
       case UNFIT_VALUE -> "A column holds a NaN, a minus zero or a year outside 1 to 9999.";
       case TOO_CHEAP -> "The planner expects it to be quick.";
       case NOT_FASTER -> "The database is faster.";
-      case STATEMENT_OPTIONS -> "Its fetch size or the driver's settings rule a local answer out.";
+      case STATEMENT_OPTIONS ->
+          "Its row limit, its fetch size or the driver's settings rule it out.";
       case NOT_DESCRIBED -> "The server refused to check it, for a grant, an error or a lock.";
       case ENGINE_ERROR -> "The engine failed on it, perhaps for lack of firn.warehouse.memory.";
       case TIMED_OUT -> "It ran too long in the warehouse.";

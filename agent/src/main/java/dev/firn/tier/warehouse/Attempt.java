@@ -20,7 +20,6 @@ import dev.firn.vendor.postgres.PgRows;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.LongStream;
@@ -194,13 +193,11 @@ final class Attempt {
 
   private PgRows rowsOf(Reading.Result result, List<PgRows.Column> columns) {
     byte[][][] cells = result.cells().rows();
+    // The database might keep other rows, or the driver hand them out through a cursor.
     int maxRows = miss.options().maxRows();
-    if (maxRows > 0 && cells.length > maxRows) {
-      cells = Arrays.copyOf(cells, maxRows);
-    }
-    // The driver would hand out so many through a cursor.
     int fetchSize = miss.options().fetchSize();
-    Hindrance.STATEMENT_OPTIONS.unless(fetchSize == 0 || cells.length < fetchSize);
+    Hindrance.STATEMENT_OPTIONS.unless(
+        (maxRows == 0 || cells.length <= maxRows) && (fetchSize == 0 || cells.length < fetchSize));
     return new PgRows(columns, new int[columns.size()], cells, result.cells().bytes());
   }
 

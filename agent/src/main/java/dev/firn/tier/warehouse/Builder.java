@@ -34,7 +34,8 @@ final class Builder {
   private final WarehouseSettings settings;
   private final Tally tally;
   private final ExecutorService thread =
-      Executors.newSingleThreadExecutor(task -> new OwnThread(task, "firn-warehouse"));
+      Executors.newSingleThreadExecutor(
+          task -> OwnThread.unattached(task, "firn-warehouse", Engine.STACK_BYTES));
   private final Map<Copy, Stock> copies = new ConcurrentHashMap<>();
   private final AtomicInteger jobs = new AtomicInteger();
 

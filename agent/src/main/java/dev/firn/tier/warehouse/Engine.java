@@ -30,7 +30,7 @@ final class Engine implements AutoCloseable {
   static final int SPILL_SHARE = 5;
 
   /** Native code recurses over a query's expressions, and an overflow there would end the JVM. */
-  private static final long STACK_BYTES = 16 << 20;
+  static final long STACK_BYTES = 16 << 20;
 
   final Workspace workspace;
 
@@ -46,7 +46,7 @@ final class Engine implements AutoCloseable {
     connections.add(admin);
     workers =
         Executors.newFixedThreadPool(
-            threads, task -> new OwnThread(task, "firn-warehouse-query", STACK_BYTES));
+            threads, task -> OwnThread.unattached(task, "firn-warehouse-query", STACK_BYTES));
   }
 
   static Engine start(Path directory, WarehouseSettings settings) throws SQLException, IOException {

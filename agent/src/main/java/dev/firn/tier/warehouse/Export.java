@@ -1,13 +1,13 @@
 package dev.firn.tier.warehouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.firn.vendor.postgres.Inquiry;
 import dev.firn.vendor.postgres.feed.Replication;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of an order, from a binary {@code COPY} on a connection of Firn's own. */
@@ -32,6 +32,20 @@ final class Export {
       set local jit = off;
       """;
 
+  /**
+   * DDL that waits for the copy would hold up every query behind it. So about one row in 100,000
+   * looks for a waiter, and fails the copy if there is one. The mention of a column keeps the
+   * server from looking only once.
+   */
+  private static final String GIVING_WAY =
+      """
+      where random() > 1e-5 or 1 = 1 / (
+        select (count(*) filter (where pg_backend_pid() = any(pg_blocking_pids((l).pid))) = 0)::int
+        from (select pg_lock_status() l offset 0) locks
+        where not (l).granted and ((l).pid > 0 or copied.%s is null))""";
+
+  private static final String GAVE_WAY = "22012";
+
   private final Replication connection;
   private boolean pastHeader;
 
@@ -42,11 +56,13 @@ final class Export {
     if (!run.equals(order.run())) {
       throw new IOException("its connection reached another server than the application's");
     }
-    String columns =
-        order.columns().stream().map(column -> quoted(column.name())).collect(joining(", "));
+    List<String> columns = order.columns().stream().map(column -> quoted(column.name())).toList();
     String copy =
-        "copy (select %s from %s) to stdout (format binary)\0"
-            .formatted(columns, order.relation().sqlName());
+        "copy (select %s from %s copied %s) to stdout (format binary)\0"
+            .formatted(
+                String.join(", ", columns),
+                order.relation().sqlName(),
+                columns.isEmpty() ? "" : GIVING_WAY.formatted(columns.get(0)));
     connection.send('Q', copy.getBytes(UTF_8));
   }
 
@@ -59,6 +75,7 @@ final class Export {
         return null;
       }
       if (message.type() == 'E') {
+        Hindrance.TABLE_CHANGED.unless(!message.field('C').equals(GAVE_WAY));
         throw new SQLException("the server ended it", message.field('C'));
       }
       if (message.type() == 'd' && isRow(body)) {

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,13 +27,27 @@ final class StripeFilters {
 
   /** The filters of the next 64 stripes. */
   final class Group {
-    private final long[] words = new long[bits];
+    /** Apart while they are filled, so that the one in hand stays in the processor's cache. */
+    private final long[][] filters = new long[GROUP][bits / Long.SIZE];
 
     void add(int stripe, long key) {
       long hash = mix(key);
+      long[] filter = filters[stripe % GROUP];
       for (int probe = 0; probe < probes; probe++) {
-        words[bit(hash, probe)] |= 1L << (stripe % GROUP);
+        int bit = bit(hash, probe);
+        filter[bit / Long.SIZE] |= 1L << (bit % Long.SIZE);
       }
+    }
+
+    /** The file's words for the 64 bits that each filter has at this index. */
+    private long[] interleave(int index) {
+      long[] words = new long[Long.SIZE];
+      for (int stripe = 0; stripe < GROUP; stripe++) {
+        for (long set = filters[stripe][index]; set != 0; set &= set - 1) {
+          words[Long.numberOfTrailingZeros(set)] |= 1L << stripe;
+        }
+      }
+      return words;
     }
   }
 
@@ -44,7 +59,7 @@ final class StripeFilters {
 
   StripeFilters(Path path, long bitsWanted, int probes) throws IOException {
     this.path = path;
-    this.bits = (int) Math.max(1, Math.min(bitsWanted, MAX_BITS));
+    this.bits = (int) Math.min((bitsWanted / Long.SIZE + 1) * Long.SIZE, MAX_BITS);
     this.probes = probes;
     file = FileChannel.open(path, CREATE_NEW, READ, WRITE);
   }
@@ -55,13 +70,15 @@ final class StripeFilters {
 
   void append(Group group) throws IOException {
     ByteBuffer buffer = ByteBuffer.allocate(BYTES_PER_WRITE);
-    for (int done = 0; done < bits; ) {
-      int count = Math.min(bits - done, BYTES_PER_WRITE / Long.BYTES);
-      buffer.clear().limit(count * Long.BYTES).asLongBuffer().put(group.words, done, count);
+    for (int index = 0; index < bits / Long.SIZE; ) {
+      LongBuffer words = buffer.clear().asLongBuffer();
+      while (words.hasRemaining() && index < bits / Long.SIZE) {
+        words.put(group.interleave(index++));
+      }
+      buffer.limit(words.position() * Long.BYTES);
       while (buffer.hasRemaining()) {
         file.write(buffer);
       }
-      done += count;
     }
     groups++;
   }
@@ -98,9 +115,10 @@ final class StripeFilters {
     return (int) (Integer.toUnsignedLong(combined) * bits >>> 32);
   }
 
-  /** The finaliser of SplitMix64. */
+  /** One step of SplitMix64. */
   private static long mix(long key) {
-    long z = (key ^ (key >>> 30)) * 0xbf58476d1ce4e5b9L;
+    long z = key + 0x9e3779b97f4a7c15L;
+    z = (z ^ (z >>> 30)) * 0xbf58476d1ce4e5b9L;
     z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
     return z ^ (z >>> 31);
   }

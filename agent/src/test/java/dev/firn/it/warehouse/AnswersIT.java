@@ -137,9 +137,12 @@ class AnswersIT {
     Connection connection = db.connect();
     PreparedStatement statement =
         connection.prepareStatement("select region from sales where id <> ? order by id");
-    statement.setMaxRows(3);
+    statement.setMaxRows(10);
     statement.setMaxFieldSize(1);
-    until("served", () -> assertThat(rows(statement)).containsExactly("r", "r", "r"));
+    until("served", () -> assertThat(rows(statement)).hasSize(10).containsOnly("r"));
+    statement.setMaxRows(3);
+    assertThat(outcomeOf(() -> assertThat(rows(statement)).hasSize(3)))
+        .isEqualTo("statement_options");
 
     connection.setAutoCommit(false);
     statement.setMaxRows(0);
