@@ -490,6 +490,11 @@
                   <pattern>dev.firn.bridge.</pattern>
                   <shadedPattern>java.lang.Firn2</shadedPattern>
                 </relocation>
+                <!-- Or a tracing agent would report Firn's calls to Redis as the application's. -->
+                <relocation>
+                  <pattern>redis.clients.</pattern>
+                  <shadedPattern>dev.firn.bundled.redis.</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>java.util.logging.Logger</pattern>
                   <shadedPattern>dev.firn.log.LibraryLogger</shadedPattern>
