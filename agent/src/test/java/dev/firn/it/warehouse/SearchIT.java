@@ -8,6 +8,7 @@ import dev.firn.it.harness.Database;
 import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.UnderFirn;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Random;
@@ -41,7 +42,7 @@ class SearchIT {
             id -> "k in (-5, 0, " + key(id) + ")",
             id -> "name = 'name-" + key(id) + "-\u00e9'",
             id -> "name like '%e-" + key(id) + "-\u00e9%'",
-            id -> "price = " + key(id) + " * 0.010",
+            id -> "price = " + BigDecimal.valueOf(key(id), 2),
             id -> "code = '" + key(id) + " '");
     Random random = new Random(1);
 
