@@ -69,6 +69,10 @@ final class Lookup {
     return answer;
   }
 
+  boolean wouldBeginTransaction() {
+    return !plan.describesSchema() || session.state().lookUpsBeginTransaction();
+  }
+
   private boolean needsResult() {
     return execution.reason == Reason.NOT_CACHED || execution.reason == Reason.INVALIDATED;
   }

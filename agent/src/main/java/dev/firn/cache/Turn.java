@@ -204,7 +204,8 @@ public final class Turn {
     try {
       if (answer == null) {
         afterDatabase(driverFailed || failure != null, rowsChanged, ranUnseen);
-      } else if (session.transaction() == Transaction.PENDING) {
+      } else if (session.transaction() == Transaction.PENDING
+          && (lookup == null || lookup.wouldBeginTransaction())) {
         session.owesBegin = true;
       }
     } finally {

@@ -62,6 +62,15 @@ class ExplanationsIT extends CacheCase {
   }
 
   @On(POSTGRES)
+  void aCommentEndsALookUpOfTheSchema() throws Exception {
+    Task.Returning<List<String>> lookUp =
+        () -> Sql.rows(reader.getMetaData().getTables(null, "public", "t", null));
+    Metrics.untilHit(lookUp::call);
+    db.outside("comment on table t is 'remark'");
+    assertThat(lookUp.call()).singleElement().asString().contains("remark");
+  }
+
+  @On(POSTGRES)
   void anotherDatabaseCanChangeOnlyTheRoles() throws Exception {
     Database elsewhere = db.asAdmin().at(db.url().replace(db.name(), "postgres"));
     spares(() -> elsewhere.outside("create table " + db.name() + " as select 1 as n"));
