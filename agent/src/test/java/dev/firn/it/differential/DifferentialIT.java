@@ -11,6 +11,7 @@ import dev.firn.it.harness.Launch;
 import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
+import dev.firn.it.harness.Task;
 import dev.firn.it.harness.Vendor;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -45,18 +46,12 @@ class DifferentialIT {
     // After a few executions the driver would turn to binary, on one side sooner than on the other.
     Database db = server.withOption("prepareThreshold=0");
     List<String> differences = new ArrayList<>();
-    Launch launch =
-        Launch.underFirn(
-            "firn.mode=cache", "firn.cache.min-cost=0", "firn.warehouse.dir=" + directory);
-    try (Jvm firn = launch.start()) {
+    try (Jvm firn = start(directory)) {
       for (int first = 0;
           first < QUERIES && differences.size() < MOST_SHOWN;
           first += QUERIES_PER_BATCH) {
         if (first % QUERIES_PER_DATA_SET == 0) {
-          try (Connection connection = db.open()) {
-            Tables.create(connection, SEED + first);
-          }
-          firn.run(() -> copyAll(db));
+          load(firn, db, SEED + first);
         }
         differences.addAll(compare(firn, db, first, Math.min(QUERIES, first + QUERIES_PER_BATCH)));
       }
@@ -73,6 +68,40 @@ class DifferentialIT {
       assertThat(metrics.faults()).isEmpty();
       assertThat(served).isGreaterThan(QUERIES * 2L / 5);
     }
+  }
+
+  /** What the generator does not write: how names are resolved, and the rarer spellings. */
+  @On(Vendor.POSTGRES)
+  void theExamplesAreServedOrLeftToTheDatabase(Database server, @TempDir Path directory)
+      throws Exception {
+    Database db = server.withOption("prepareThreshold=0");
+    try (Jvm firn = start(directory)) {
+      load(firn, db, SEED);
+      for (boolean served : List.of(true, false)) {
+        for (String sql : (served ? Examples.SERVED : Examples.REFUSED).lines().toList()) {
+          List<Integer> sortedBy = sql.contains("order by") ? List.of(1) : List.of();
+          Task.Returning<List<Outcome>> query =
+              () -> run(db, List.of(new Trial(sql, List.of(), sortedBy, true)));
+          Metrics before = Metrics.scrape(firn.port(), Metrics.QUERIES);
+          assertThat(firn.call(query)).as(sql).isEqualTo(query.call());
+          Metrics added = Metrics.scrape(firn.port(), Metrics.QUERIES).since(before);
+          assertThat(added.executions("tier=warehouse")).as(sql).isEqualTo(served ? 1 : 0);
+        }
+      }
+    }
+  }
+
+  private static Jvm start(Path directory) throws Exception {
+    return Launch.underFirn(
+            "firn.mode=cache", "firn.cache.min-cost=0", "firn.warehouse.dir=" + directory)
+        .start();
+  }
+
+  private static void load(Jvm firn, Database db, long seed) throws Exception {
+    try (Connection connection = db.open()) {
+      Tables.create(connection, seed);
+    }
+    firn.run(() -> copyAll(db));
   }
 
   private static List<String> compare(Jvm firn, Database db, int from, int to) throws Exception {

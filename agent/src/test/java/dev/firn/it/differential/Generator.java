@@ -58,7 +58,7 @@ final class Generator {
     String select = (dice.oneIn(8) ? "select distinct " : "select ") + String.join(", ", items);
     String body = select + " from " + source.sql + where(rows) + grouping;
     List<Integer> sortedBy = new ArrayList<>();
-    String order = dice.oneIn(2) ? "" : order(items.size(), sortedBy);
+    String order = dice.oneIn(2) ? "" : order(items.size(), results, sortedBy);
     String with = withQueries.isEmpty() ? "" : "with " + String.join(", ", withQueries) + " ";
     return constants.finish(with + body + order, sortedBy, !dice.oneIn(8));
   }
@@ -74,10 +74,14 @@ final class Generator {
         key, "c" + items.size(), String.valueOf(items.size()), String.valueOf(items.size()));
   }
 
-  private String order(int columns, List<Integer> sortedBy) {
+  private String order(int columns, Terms results, List<Integer> sortedBy) {
     List<String> keys = new ArrayList<>();
+    // A key that is not shown leaves the order open, unless all that is shown follows it.
+    if (dice.oneIn(5)) {
+      keys.add(results.of(results.kind(), 1) + dice.of("", " desc"));
+    }
     int first = dice.below(columns);
-    for (int i = dice.oneIn(3) ? 1 : columns; i > 0; i--) {
+    for (int i = keys.isEmpty() && dice.oneIn(3) ? 1 : columns; i > 0; i--) {
       int position = 1 + (first + i) % columns;
       sortedBy.add(position);
       keys.add(

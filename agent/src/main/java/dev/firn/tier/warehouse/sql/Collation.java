@@ -1,7 +1,7 @@
 package dev.firn.tier.warehouse.sql;
 
 import java.util.Locale;
-import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * How a column's text compares.
@@ -10,7 +10,13 @@ import java.util.Set;
  */
 public record Collation(long oid, boolean deterministic, String locale) {
   private static final long DEFAULT = 100;
-  private static final Set<String> BYTEWISE = Set.of("c", "posix", "c.utf-8", "c.utf8");
+  private static final Pattern BYTEWISE = Pattern.compile("b:.*|c:(c|posix):.*");
+
+  /** Older C libraries put some letters beyond ASCII elsewhere. */
+  private static final Pattern BYTEWISE_IN_ASCII = Pattern.compile("c:c\\.utf-?8:.*");
+
+  /** In Turkish and its kin, the capital of i is not I. */
+  private static final Pattern DOTLESS_I = Pattern.compile(":(tr|tur|az|crh|tt|ku)");
 
   /**
    * A PostgreSQL expression for {@link #parse}. Catalog columns that only some versions have are
@@ -43,13 +49,12 @@ public record Collation(long oid, boolean deterministic, String locale) {
   }
 
   /** Whether it orders by code point, as the engine does. */
-  boolean isBytewise() {
-    String[] parts = locale.split(":", -1);
-    return parts[0].equals("b") || (parts[0].equals("c") && BYTEWISE.contains(parts[1]));
+  boolean isBytewise(boolean ascii) {
+    return BYTEWISE.matcher(locale).matches()
+        || (ascii && BYTEWISE_IN_ASCII.matcher(locale).matches());
   }
 
-  /** In Turkish and its kin, the capital of i is not I. */
   boolean foldsAsciiPlainly() {
-    return !locale.matches(".*:(tr|az|crh|tt|ku).*");
+    return !DOTLESS_I.matcher(locale).find();
   }
 }

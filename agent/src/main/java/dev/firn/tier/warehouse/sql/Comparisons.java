@@ -71,7 +71,8 @@ final class Comparisons {
   /** The engine orders text by code point. */
   static void requireOrder(List<Value> values, SessionSettings settings) {
     if (values.get(0).type.isText()) {
-      COLLATION.unless(Texts.collation(values, settings).isBytewise());
+      boolean ascii = values.stream().allMatch(value -> value.bounds().plain());
+      COLLATION.unless(Texts.collation(values, settings).isBytewise(ascii));
     }
   }
 

@@ -2,9 +2,11 @@ package dev.firn.tier.warehouse.sql;
 
 import static dev.firn.tier.warehouse.sql.Obstacle.TOO_COMPLEX;
 
+import dev.firn.tier.warehouse.sql.Expr.Aggregate;
 import dev.firn.tier.warehouse.sql.Expr.Call;
 import dev.firn.tier.warehouse.sql.Expr.Cast;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a recursion off the end of the application's stack. */
 final class Depth {
@@ -26,10 +28,13 @@ final class Depth {
     check(chain, 0);
   }
 
-  private static void check(Expr expr, int depth) {
+  private static void check(@Nullable Expr expr, int depth) {
     TOO_COMPLEX.unless(depth <= MAX);
     if (expr instanceof Cast cast) {
       check(cast.operand(), depth + 1);
+    } else if (expr instanceof Aggregate call) {
+      check(call.argument(), depth + 1);
+      check(call.filter(), depth + 1);
     } else if (expr instanceof Call call) {
       call.arguments().forEach(argument -> check(argument, depth + 1));
     }
