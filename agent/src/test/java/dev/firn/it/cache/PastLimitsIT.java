@@ -24,7 +24,12 @@ import org.junit.jupiter.api.AfterEach;
 
 /** At ten times each documented limit, in a small heap, queries still run and hits resume. */
 @UnderFirn(
-    value = {"firn.mode=cache", "firn.cache.min-cost=0"},
+    value = {
+      "firn.mode=cache",
+      "firn.cache.min-cost=0",
+      "firn.results.max-size=4MB",
+      "firn.warehouse.dir=target/warehouse"
+    },
     options = {"-Xmx128m", "-XX:+ExitOnOutOfMemoryError"})
 class PastLimitsIT extends CacheCase {
   private static final String ONE = "select n from t where id = 1";

@@ -54,8 +54,7 @@ class DemoIT {
   }
 
   private static String tour(String... arguments) throws Exception {
-    List<String> all =
-        new ArrayList<>(List.of("dev.firn.demo.Demo", Launch.AGENT_JAR.toString()));
+    List<String> all = new ArrayList<>(List.of("dev.firn.demo.Demo", Launch.AGENT_JAR.toString()));
     all.add(Shop.built("testapp.jar").toString());
     all.addAll(List.of(arguments));
     try (Jvm demo =
