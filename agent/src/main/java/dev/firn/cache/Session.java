@@ -43,6 +43,7 @@ public final class Session {
   private long plansForgottenAt = Moment.NEVER;
   private long nextSignOfLife = Moment.NEVER;
   private boolean stateChangedInTransaction;
+  private boolean hasLocks = true;
   private long lastSynchronised = Moment.NEVER;
   private long restsUntil = Moment.NEVER;
 
@@ -192,6 +193,7 @@ public final class Session {
         plansForgottenAt = now;
       }
       stateReadAt = now;
+      hasLocks = state.hasLocks();
       cache.budget.spendSince(now);
       // A transaction may have settings of its own, which end with it.
       stateChangedInTransaction |= transaction == Transaction.OPEN;
@@ -237,7 +239,7 @@ public final class Session {
   }
 
   long lastSynchronised() {
-    return lastSynchronised;
+    return hasLocks ? lastSynchronised : Moment.NEVER;
   }
 
   Trail trail() {

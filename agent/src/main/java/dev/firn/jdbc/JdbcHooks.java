@@ -15,6 +15,7 @@ import dev.firn.queue.Queue;
 import dev.firn.scan.Scans;
 import dev.firn.sql.Kind;
 import dev.firn.vendor.CachingDriver;
+import dev.firn.vendor.QueryIds;
 import dev.firn.vendor.StandIns;
 import dev.firn.vendor.Witness;
 import java.sql.Connection;
@@ -255,6 +256,10 @@ public final class JdbcHooks extends Hooks {
   @Override
   public @Nullable String preparing(Object target, @Nullable String sql) {
     try {
+      QueryIds ids = target instanceof Connection ? null : drivers.of(target).queryIds();
+      if (ids != null && sql != null) {
+        return ids.describing(target, sql);
+      }
       if (cache != null
           && sql != null
           && mayAlterSession(sql)

@@ -39,12 +39,9 @@ final class NamedQuery {
       Frame.Place place, Sql sql, Execution execution, boolean prepared) {
     QueryIds ids = place.driver().queryIds();
     Connection open = place.connection();
-    if (ids == null || open == null) {
-      return null;
-    }
-    Statement statement = (Statement) place.target();
-    ids.starting(statement, open);
-    return new NamedQuery(ids, statement, open, sql, execution, prepared);
+    return ids == null || open == null
+        ? null
+        : new NamedQuery(ids, (Statement) place.target(), open, sql, execution, prepared);
   }
 
   /** Returns the text that must take the place of the call's argument, if any. */
