@@ -43,7 +43,7 @@ public final class Firn implements AutoCloseable {
   private volatile @Nullable ResultCache cache;
 
   private Firn(Instrumentation instrumentation, Settings settings) {
-    List<Vendor> vendors = VendorList.all();
+    List<Vendor> vendors = VendorList.all(settings);
     List<Patch> patches = vendors.stream().flatMap(vendor -> vendor.patches().stream()).toList();
     this.settings = settings;
     drivers = new Drivers(instrumentation, vendors);

@@ -16,6 +16,7 @@ record Interpretation(Settings settings, List<Problem> problems, boolean caching
     Reader reader = new Reader(layer.values, new ArrayList<>(layer.problems));
     Mode mode = reader.read(Name.MODE, Values::mode).orElse(Mode.OBSERVE);
     CacheSettings cache = reader.cache();
+    List<String> drivers = reader.read(Name.DRIVERS, Values::packages).orElse(List.of());
     HttpSettings http = reader.http();
     FeedSettings feed = reader.feed();
     QueueSettings queue = reader.queue();
@@ -29,6 +30,7 @@ record Interpretation(Settings settings, List<Problem> problems, boolean caching
         new Settings(
             refused ? Mode.OBSERVE : mode,
             cache,
+            drivers,
             http,
             feed,
             queue,

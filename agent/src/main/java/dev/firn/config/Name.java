@@ -11,6 +11,7 @@ enum Name {
   STALENESS_FOR("cache.staleness-for"),
   INCLUDE("cache.include"),
   EXCLUDE("cache.exclude"),
+  DRIVERS("cache.drivers"),
   VERIFY("cache.verify"),
   MIN_COST("cache.min-cost"),
   MAX_SIZE("cache.max-size"),
@@ -124,7 +125,7 @@ enum Name {
 
   /** Whether a change takes effect while Firn runs. */
   boolean isLive() {
-    return this != CONFIG && !folded.startsWith(FEED.folded);
+    return this != CONFIG && this != DRIVERS && !folded.startsWith(FEED.folded);
   }
 
   boolean isSecret() {
@@ -132,7 +133,7 @@ enum Name {
   }
 
   boolean isList() {
-    return this == INCLUDE || this == EXCLUDE || this == STALENESS_FOR;
+    return this == INCLUDE || this == DRIVERS || this == EXCLUDE || this == STALENESS_FOR;
   }
 
   /** Whether caching without this setting could do what its author meant to forbid. */

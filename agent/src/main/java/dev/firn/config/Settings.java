@@ -1,16 +1,19 @@
 package dev.firn.config;
 
+import java.util.List;
 import java.util.Map;
 
 /**
  * Everything that can be set, checked and with its defaults filled in.
  *
+ * @param drivers the packages of further drivers that are to be cached, each with its final dot
  * @param otel the {@code otel.*} names given as agent arguments, in the file or by {@code set};
  *     they outrank OpenTelemetry's own system properties and environment variables
  */
 public record Settings(
     Mode mode,
     CacheSettings cache,
+    List<String> drivers,
     HttpSettings http,
     FeedSettings feed,
     QueueSettings queue,

@@ -4,9 +4,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads single values as people type them. Each method throws {@link BadValue}. */
 final class Values {
@@ -135,6 +137,21 @@ final class Values {
       throw new BadValue(text, "a whole number from 1 to 999");
     }
     return Integer.parseInt(text);
+  }
+
+  /** Each with a final dot. */
+  static List<String> packages(String text) {
+    return Stream.of(text.split("[,;\\s\\h]+"))
+        .filter(name -> !name.isEmpty())
+        .map(
+            name -> {
+              String bare = name.replaceFirst("\\.\\*?$", "");
+              if (!bare.matches("[a-z_][\\w]*+(\\.[a-z_]\\w*+)++")) {
+                throw new BadValue(name, "the package of a driver, such as com.informix.jdbc");
+              }
+              return bare + ".";
+            })
+        .toList();
   }
 
   static Path path(String text) {

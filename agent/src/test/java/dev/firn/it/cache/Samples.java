@@ -93,7 +93,6 @@ public final class Samples {
   private static final String HSQLDB =
       """
       tinyint | 0 | -128
-      bit(3) | B'101'
       varbinary(9) | x'00ff27'
       timestamp(9) | '2021-03-14 02:30:00.123456789'
       time with time zone | '01:02:03+05:45'

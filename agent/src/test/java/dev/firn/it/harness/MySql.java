@@ -115,8 +115,6 @@ public final class MySql implements AutoCloseable {
   private void installMariaDb() throws Exception {
     String remedy = "apt-get install mariadb-server";
     command.addAll(basics(Machine.program("mariadbd", remedy, Stream.empty())));
-    // Saving statistics is a transaction, which would end cached results at random moments.
-    command.add("--innodb-stats-persistent=off");
     List<String> install = basics(Machine.program("mariadb-install-db", remedy, Stream.empty()));
     install.add("--skip-test-db");
     daemon.runTool(install.toArray());
@@ -141,6 +139,8 @@ public final class MySql implements AutoCloseable {
     words.add("--tmpdir=" + daemon.directory);
     words.add("--innodb-flush-log-at-trx-commit=2");
     words.add("--innodb-doublewrite=off");
+    // Saving statistics is a transaction, which would end cached results at random moments.
+    words.add("--innodb-stats-persistent=off");
     if (Machine.ROOT) {
       words.add("--user=root");
     }
