@@ -26,6 +26,7 @@ final class Examples {
       select id from many order by (1) desc limit 0
       select -2147483648, 2147483648, - -2147483648, 1., 1e2, 1.50e1, null from few
       select 'a''b', 'x' || 'y', timestamp with time zone '2024-01-01 01:00+01' from few
+      select coalesce(price, 0), case when id > 2 then title end, nullif(price, 1) from few
       select 1 from empty having true
       select sum(case when id < 0 then price else 0 end), avg(id), 1 / 3.0 from many
       select count(*) from few where worded = 'a' or worded like '%b%'
@@ -57,6 +58,9 @@ final class Examples {
       select id from few where id!=-1
       select id from few f, many m join empty e on e.id = f.id
       select distinct i2 from few order by id
+      select coalesce(price, null) from few
+      select case when 1 < 2 then title else 'x' end from few
+      select c from (select coalesce(nullif(1, 1), price) c from few) f
       select id from many limit 3
       select id from many order by id * 0 limit 3
       select worded from many order by worded

@@ -86,6 +86,7 @@ final class Terms {
                   () ->
                       dice.oneIn(9) ? of(kind, 0) : constants.of(dice.oneIn(3) ? akin(kind) : kind))
               + ")";
+      case 5 -> operand(kind, 0) + comparison() + operand(kind, 0);
       case 3 -> left + " is" + not + " distinct from " + operand(akin(kind), depth - 1);
       case 4 -> operand(akin(kind), 0) + comparison() + left;
       default -> left + comparison() + operand(akin(kind), depth - 1);

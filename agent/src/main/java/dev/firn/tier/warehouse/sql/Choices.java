@@ -96,7 +96,9 @@ final class Choices {
         values.stream()
             .map(value -> type == Type.NUMERIC ? Decimals.at(scale, value) : value.sql)
             .toList();
+    boolean modified = values.stream().anyMatch(value -> value.modifier() != Value.Modifier.NONE);
     return new Value(type, choice.apply(parts))
+        .withModifier(modified ? Value.Modifier.CHOSEN : Value.Modifier.NONE)
         .withScale(
             scale, !varies ? null : conditions.isEmpty() ? shown.get(0) : caseOf(conditions, shown))
         .withBounds(present.stream().map(Value::bounds).reduce(Bounds::union).orElse(Bounds.PLAIN))

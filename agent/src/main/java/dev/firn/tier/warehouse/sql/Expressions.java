@@ -54,6 +54,7 @@ final class Expressions {
   Value condition(Expr expr) {
     Value value = Conversions.typed(value(expr), Type.BOOL, settings);
     OPERAND_TYPES.unless(value.type == Type.BOOL);
+    inputs.mayBeSimplified |= !value.isVariable();
     return value;
   }
 
@@ -90,7 +91,9 @@ final class Expressions {
 
   Value value(Expr expr) {
     if (expr instanceof Literal || expr instanceof Placeholder) {
-      return inputs.constant(expr);
+      Value constant = inputs.constant(expr);
+      inputs.mayBeSimplified |= constant.isNull();
+      return constant;
     }
     Value key = grouping == null ? null : grouping.key(expr);
     return key != null ? key : inputs.counted(inputs.depth.deeper(() -> computed(expr)));
@@ -149,9 +152,18 @@ final class Expressions {
       default -> {
         // A setting can turn this into IS NULL.
         SYNTAX.unless(operation != Operation.EQUAL || !arguments.contains(Expr.NULL));
-        yield apply(operation, arguments.stream().map(this::value).toList());
+        List<Value> values = arguments.stream().map(this::value).toList();
+        inputs.mayBeSimplified |= mayBeDecided(operation, values);
+        yield apply(operation, values);
       }
     };
+  }
+
+  /** Whether it compares constants with each other. */
+  private static boolean mayBeDecided(Operation operation, List<Value> values) {
+    return (operation.compares() || operation == Operation.NULLIF)
+        && !values.get(0).isVariable()
+        && (values.size() == 1 || !values.stream().skip(1).allMatch(Value::isVariable));
   }
 
   private Value apply(Operation operation, List<Value> values) {
@@ -210,6 +222,10 @@ final class Expressions {
     for (int i = 0; i < arguments.size(); i++) {
       if (i % 2 == 0 && i < arguments.size() - 1) {
         conditions.add(condition(arguments.get(i)).sql);
+      } else if (i == arguments.size() - 1 && arguments.get(i).equals(Expr.NULL)) {
+        // This null is no reason for the planner to simplify anything.
+        results.add(inputs.constant(Expr.NULL));
+        failures.add(hazards.apart());
       } else {
         Hazards failure = hazards.apart();
         results.add(

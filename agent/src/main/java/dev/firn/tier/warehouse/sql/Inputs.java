@@ -19,6 +19,9 @@ final class Inputs {
   final Depth depth = new Depth();
   final List<Scan> scans = new ArrayList<>();
 
+  /** Whether PostgreSQL's planner might find some condition constant, or some value null. */
+  boolean mayBeSimplified;
+
   private final Map<String, Table> tables;
   private final List<Parameter> parameters;
   private int aliases;

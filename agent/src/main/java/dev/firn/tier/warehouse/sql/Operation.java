@@ -67,6 +67,10 @@ enum Operation {
         .orElseThrow(FUNCTION::refusal);
   }
 
+  boolean compares() {
+    return compareTo(IS_NULL) >= 0 && compareTo(ILIKE) <= 0;
+  }
+
   boolean isFunction() {
     return compareTo(COALESCE) >= 0;
   }

@@ -50,6 +50,7 @@ final class Texts {
     }
     return new Value(Type.TEXT, "(" + first.sql + " || " + second.sql + ")")
         .withBounds(first.bounds().union(second.bounds()))
+        .variableIf(first.isVariable() || second.isVariable())
         .withCollation(collation(List.of(first, second), settings));
   }
 

@@ -1,5 +1,7 @@
 package dev.firn.tier.warehouse.sql;
 
+import static dev.firn.tier.warehouse.sql.Obstacle.VALUE;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,6 +30,10 @@ public final class Translation {
               + (sort.descending() ? " DESC" : " ASC")
               + (sort.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"));
     }
+    // The server describes a statement before it plans it, and a result afterwards.
+    VALUE.unless(
+        !inputs.mayBeSimplified
+            || outputs.stream().noneMatch(value -> value.modifier() == Value.Modifier.CHOSEN));
     Window window = Window.of(ending, inputs);
     String hazard = block.hazard();
     if (hazard != null && window.isLimited()) {

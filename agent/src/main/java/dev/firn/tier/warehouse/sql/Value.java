@@ -14,6 +14,14 @@ final class Value {
   /** The constant of a null. */
   static final Object NULL = new Object();
 
+  /** Whether its type may have a length or a precision, which a result's description shows. */
+  enum Modifier {
+    NONE,
+    DECLARED,
+    /** That of one branch of a choice, if PostgreSQL's planner can rule the others out. */
+    CHOSEN
+  }
+
   /** The column of a table that a value is. */
   record Origin(Scan scan, Column column) {}
 
@@ -32,6 +40,7 @@ final class Value {
   private boolean variable;
   private @Nullable Collation collation;
   private int padding;
+  private Modifier modifier = Modifier.NONE;
   private @Nullable Object constant;
   private @Nullable Origin origin;
   private List<Finding> findings = List.of();
@@ -48,12 +57,13 @@ final class Value {
     value.variable = true;
     value.collation = column.collation();
     value.padding = column.padding();
+    value.modifier = column.modifier() < 0 ? Modifier.NONE : Modifier.DECLARED;
     value.origin = new Origin(scan, column);
     return value;
   }
 
   static Value condition(String sql) {
-    return new Value(Type.BOOL, "(" + sql + ")");
+    return new Value(Type.BOOL, "(" + sql + ")").variableIf(true);
   }
 
   /** Some operations repeat an operand, so nesting them could make the SQL grow exponentially. */
@@ -71,6 +81,7 @@ final class Value {
     value.neverZero = neverZero;
     value.variable = variable;
     value.collation = collation;
+    value.modifier = modifier;
     value.padding = newType == Type.BPCHAR ? padding : 0;
     return value;
   }
@@ -135,7 +146,10 @@ final class Value {
     return value;
   }
 
-  /** False if PostgreSQL's planner might reduce it to a constant other than null. */
+  /**
+   * False if PostgreSQL's planner might reduce it to a constant other than null. For a condition,
+   * see {@link Inputs#mayBeSimplified}.
+   */
   boolean isVariable() {
     return variable;
   }
@@ -154,6 +168,16 @@ final class Value {
   Value withCollation(@Nullable Collation newCollation) {
     Value value = copy();
     value.collation = newCollation;
+    return value;
+  }
+
+  Modifier modifier() {
+    return modifier;
+  }
+
+  Value withModifier(Modifier newModifier) {
+    Value value = copy();
+    value.modifier = newModifier;
     return value;
   }
 
