@@ -164,6 +164,9 @@ class SnowflakeCacheIT extends StubCase {
       assertThat(client.reasonOf(READ)).isEqualTo("verify");
       assertThat(jvm.metrics().sum("firn_cache_verifications_total")).isPositive();
       assertThat(jvm.metrics().sum("firn_cache_mismatches_total")).isZero();
+      account.tables.put("T", Result.of("N:fixed", row("2"), row("3")));
+      client.run(READ);
+      assertThat(jvm.metrics().sum("firn_cache_mismatches_total")).isOne();
     } finally {
       Command.run("set", jvm.pid(), "cache.verify=0").succeeds();
     }
