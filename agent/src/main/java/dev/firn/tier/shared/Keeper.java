@@ -126,7 +126,11 @@ final class Keeper implements Fleet {
   private void keep() {
     try {
       redis.connect();
-      redis.setPrompt(synchronise(generation) != null && isPrompt(synchronise(flushes)));
+      boolean prompt = synchronise(generation) != null && isPrompt(synchronise(flushes));
+      if (prompt) {
+        redis.stockAll();
+      }
+      redis.setPrompt(prompt && redis.isConnected());
       for (Stream stream : streams) {
         if (stream.isAbandoned()) {
           drop(stream);

@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisException;
@@ -25,7 +26,7 @@ final class Redis {
   private final RedisUrl url;
   private final @Nullable String password;
   private final SharedStats stats;
-  private final AtomicReference<@Nullable UnifiedJedis> client = new AtomicReference<>();
+  private final AtomicReference<@Nullable Client> client = new AtomicReference<>();
   private final AtomicBoolean prompt = new AtomicBoolean();
 
   /** A low estimate. Racy: any recent value will do. */
@@ -41,7 +42,7 @@ final class Redis {
   void connect() {
     try {
       if (client.get() == null) {
-        client.set(Clients.open(url, password));
+        client.set(Client.open(url, password));
       }
     } catch (JedisException | IOException | GeneralSecurityException e) {
       complain(e);
@@ -50,17 +51,40 @@ final class Redis {
 
   /** Null also if there is no connection or the command fails. */
   <T> @Nullable T ask(Function<UnifiedJedis, @Nullable T> command) {
-    UnifiedJedis current = client.get();
+    Client current = client.get();
     try {
-      return current == null ? null : command.apply(current);
+      return current == null ? null : command.apply(current.jedis());
     } catch (JedisException e) {
-      if (current != null && current == client.get()) {
+      if (current != null && current.equals(client.get())) {
         complain(e);
         if (!concernsOneCommand(e)) {
           drop(current);
         }
       }
       return null;
+    }
+  }
+
+  @Nullable Client client() {
+    return client.get();
+  }
+
+  /** Sees to it that a line to this node is idle. */
+  void stock(Client current, HostAndPort node) {
+    try {
+      if (current.equals(client.get())) {
+        current.lines().stock(node);
+      }
+    } catch (JedisException | IOException e) {
+      complain(e);
+      drop(current);
+    }
+  }
+
+  void stockAll() {
+    Client current = client.get();
+    if (current != null) {
+      current.masters().get().forEach(node -> stock(current, node));
     }
   }
 
@@ -94,13 +118,13 @@ final class Redis {
   }
 
   void disconnect() {
-    UnifiedJedis current = client.get();
+    Client current = client.get();
     if (current != null) {
       drop(current);
     }
   }
 
-  private void drop(UnifiedJedis failed) {
+  private void drop(Client failed) {
     if (client.compareAndSet(failed, null)) {
       setPrompt(false);
       failed.close();
@@ -121,7 +145,7 @@ final class Redis {
       root = root.getCause() == null ? root.getSuppressed()[0] : root.getCause();
     }
     if (!(root instanceof JedisDataException)) {
-      return root.getClass().getSimpleName() + ": " + root.getMessage();
+      return (root.getClass().getSimpleName() + ": " + root.getMessage()).replaceFirst("\\.$", "");
     }
     String code = codeOf(root);
     return switch (code) {

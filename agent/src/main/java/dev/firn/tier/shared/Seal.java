@@ -10,6 +10,9 @@ import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.Mac;
@@ -33,13 +36,19 @@ final class Seal {
   private static final String HMAC = "HmacSHA256";
   private static final GCMParameterSpec NONCE = new GCMParameterSpec(8 * TAG_BYTES, new byte[12]);
 
+  /** Making these costs more than using them. They pass between threads, and so pin none. */
+  private record Tools(Mac naming, Mac sealing, Cipher cipher) {}
+
+  private interface Work<T> {
+    T with(Tools tools) throws GeneralSecurityException;
+  }
+
+  private final BlockingQueue<Tools> idle = new ArrayBlockingQueue<>(32);
   private final SecureRandom random = new SecureRandom();
-  private final byte[] namingKey;
-  private final byte[] sealingKey;
+  private final byte[] secret;
 
   Seal(String secret) {
-    namingKey = hmac(secret.getBytes(UTF_8), "firn names".getBytes(US_ASCII));
-    sealingKey = hmac(secret.getBytes(UTF_8), "firn values".getBytes(US_ASCII));
+    this.secret = secret.getBytes(UTF_8);
   }
 
   /**
@@ -51,7 +60,9 @@ final class Seal {
     Bytes text = new Bytes();
     describe(subject, text);
     String digest =
-        Base64.getUrlEncoder().withoutPadding().encodeToString(hmac(namingKey, text.toArray()));
+        Base64.getUrlEncoder()
+            .withoutPadding()
+            .encodeToString(use(tools -> tools.naming.doFinal(text.toArray())));
     return ("firn:" + VERSION + ":" + kind + ":" + digest).getBytes(US_ASCII);
   }
 
@@ -69,13 +80,11 @@ final class Seal {
     random.nextBytes(header);
     header[0] = VERSION;
     byte[] sealed = Arrays.copyOf(header, HEADER_BYTES + content.length + TAG_BYTES);
-    try {
-      cipher(Cipher.ENCRYPT_MODE, header, name)
-          .doFinal(content, 0, content.length, sealed, HEADER_BYTES);
-      return sealed;
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
+    use(
+        tools ->
+            cipher(tools, Cipher.ENCRYPT_MODE, header, name)
+                .doFinal(content, 0, content.length, sealed, HEADER_BYTES));
+    return sealed;
   }
 
   /** Null unless it was sealed under this name, with this secret and in this format. */
@@ -83,33 +92,46 @@ final class Seal {
     if (sealed.length < HEADER_BYTES + TAG_BYTES || sealed[0] != VERSION) {
       return null;
     }
+    return use(tools -> decrypt(tools, name, sealed)).orElse(null);
+  }
+
+  private static Optional<ByteBuffer> decrypt(Tools tools, byte[] name, byte[] sealed)
+      throws GeneralSecurityException {
+    Cipher cipher = cipher(tools, Cipher.DECRYPT_MODE, sealed, name);
     try {
-      return ByteBuffer.wrap(
-          cipher(Cipher.DECRYPT_MODE, Arrays.copyOf(sealed, HEADER_BYTES), name)
-              .doFinal(sealed, HEADER_BYTES, sealed.length - HEADER_BYTES));
+      return Optional.of(
+          ByteBuffer.wrap(cipher.doFinal(sealed, HEADER_BYTES, sealed.length - HEADER_BYTES)));
     } catch (AEADBadTagException e) {
-      return null;
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
+      return Optional.empty();
     }
   }
 
-  private Cipher cipher(int mode, byte[] header, byte[] name) throws GeneralSecurityException {
-    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
-    cipher.init(mode, new SecretKeySpec(hmac(sealingKey, header, name), "AES"), NONCE);
-    return cipher;
+  private static Cipher cipher(Tools tools, int mode, byte[] header, byte[] name)
+      throws GeneralSecurityException {
+    tools.sealing.update(header, 0, HEADER_BYTES);
+    tools.cipher.init(mode, new SecretKeySpec(tools.sealing.doFinal(name), "AES"), NONCE);
+    return tools.cipher;
   }
 
-  private static byte[] hmac(byte[] key, byte[]... parts) {
+  private <T> T use(Work<T> work) {
     try {
-      Mac mac = Mac.getInstance(HMAC);
-      mac.init(new SecretKeySpec(key, HMAC));
-      for (byte[] part : parts) {
-        mac.update(part);
+      Tools tools = idle.poll();
+      if (tools == null) {
+        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        tools = new Tools(macFor("firn names"), macFor("firn values"), cipher);
       }
-      return mac.doFinal();
+      T result = work.with(tools);
+      idle.offer(tools);
+      return result;
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  private Mac macFor(String purpose) throws GeneralSecurityException {
+    Mac mac = Mac.getInstance(HMAC);
+    mac.init(new SecretKeySpec(secret, HMAC));
+    mac.init(new SecretKeySpec(mac.doFinal(purpose.getBytes(US_ASCII)), HMAC));
+    return mac;
   }
 }

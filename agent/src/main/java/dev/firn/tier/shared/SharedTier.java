@@ -1,5 +1,9 @@
 package dev.firn.tier.shared;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.cache.Basis;
 import dev.firn.cache.LowerTier;
 import dev.firn.cache.Miss;
@@ -14,6 +18,7 @@ import dev.firn.tier.shared.Shelf.Entry;
 import dev.firn.vendor.Options;
 import dev.firn.vendor.Proof;
 import dev.firn.vendor.Rows;
+import dev.firn.vendor.SessionState;
 import dev.firn.vendor.Sharing;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,7 +27,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TimeZone;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Answers with results that other JVMs have stored, and stores this one's for them. */
@@ -33,15 +37,20 @@ public final class SharedTier implements LowerTier {
   /** And to be stored although it may never come again. */
   private static final int WORTH_A_GAMBLE = 20;
 
+  /** A connection's state is far longer than most queries, so it is hashed once. */
+  private final Cache<Object, String> contexts =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
   private final @Nullable Duration minCost;
   private final SharedStats stats;
+  private final Seal seal;
   private final Redis redis;
   private final Keeper keeper;
   private final Shelf shelf;
 
   private SharedTier(Settings settings, RedisUrl url, String secret, SharedStats stats) {
     CacheSettings cache = settings.cache();
-    Seal seal = new Seal(secret);
+    seal = new Seal(secret);
     this.minCost = cache.minCost();
     this.stats = stats;
     redis = new Redis(url, settings.shared().password(), stats);
@@ -81,15 +90,30 @@ public final class SharedTier implements LowerTier {
       stats.add(Event.UNAVAILABLE, 1);
       return null;
     }
-    Future<@Nullable Entry> fetching = shelf.fetch(questionOf(miss), sharing);
-    // The probe's round trip overlaps that to Redis, and serves the database's result as well.
-    Entry entry = fetching != null && miss.prove() ? shelf.await(fetching) : null;
+    Entry entry = fetchWhileProving(miss, sharing);
     if (entry == null || entry.rows().bytes() > miss.maxResultBytes()) {
       return null;
     }
     boolean holds = holds(entry, miss, sharing);
     stats.add(holds ? Event.HIT : Event.OUTDATED, 1);
     return holds ? new Answer(entry.rows(), entry.costNanos()) : null;
+  }
+
+  /** The two round trips overlap, and the probe serves the database's result as well. */
+  private @Nullable Entry fetchWhileProving(Miss miss, Sharing sharing) throws SQLException {
+    Shelf.Fetch fetch = shelf.fetch(questionOf(miss));
+    if (fetch == null) {
+      return null;
+    }
+    boolean proven;
+    try {
+      proven = miss.prove();
+    } catch (SQLException | RuntimeException | Error e) {
+      fetch.abandon();
+      throw e;
+    }
+    Entry entry = fetch.await(sharing);
+    return proven ? entry : null;
   }
 
   /**
@@ -143,12 +167,15 @@ public final class SharedTier implements LowerTier {
     Options options = miss.options();
     return List.of(
         keeper.generation.value(),
-        miss.state().database(),
-        miss.state().key(),
+        contexts.get(miss.context(), unused -> nameOf(miss.state())),
         miss.request().sql().key(),
         miss.parameters().slots(),
         List.of(options.maxRows(), options.maxFieldSize(), options.fetchSize(), options.flags()),
         TimeZone.getDefault().getID());
+  }
+
+  private String nameOf(SessionState state) {
+    return new String(seal.name("context", List.of(state.database(), state.key())), US_ASCII);
   }
 
   /** What was flushed must not come back from Redis. */

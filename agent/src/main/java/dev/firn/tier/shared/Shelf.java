@@ -7,27 +7,27 @@ import dev.firn.telemetry.thread.Daemons;
 import dev.firn.vendor.Bytes;
 import dev.firn.vendor.Rows;
 import dev.firn.vendor.Sharing;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.params.SetParams;
 
-/** The entries in Redis, fetched and stored by threads of its own. */
+/** The entries in Redis. A query fetches its own, and leaves all else to the workers. */
 final class Shelf {
   private static final int MAX_SEALED_BYTES = 1 << 20;
 
   /** Of results that wait to be stored, by the cache's estimate of their heap. */
   private static final int MAX_WAITING_BYTES = 16 << 20;
 
-  private static final int THREADS = 8;
+  private static final int THREADS = 2;
   private static final int MAX_WAITING_TASKS = 256;
 
   /** A result, with the token under which it was the answer and what the database took for it. */
@@ -64,45 +64,89 @@ final class Shelf {
     seal.open(name, seal.close(name, name));
   }
 
-  /** Null if too many are under way. */
-  @Nullable Future<@Nullable Entry> fetch(Object question, Sharing sharing) {
-    FutureTask<@Nullable Entry> task = new FutureTask<>(() -> read(question, sharing));
-    if (workers.getQueue().offer(task)) {
-      return task;
-    }
-    stats.add(Event.UNAVAILABLE, 1);
-    return null;
-  }
-
-  /** A wait in vain is the last until Redis has answered the keeper in time. */
-  @Nullable Entry await(Future<@Nullable Entry> fetching) {
-    try {
-      return fetching.get(Redis.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
-    } catch (TimeoutException e) {
-      redis.setPrompt(false);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } catch (ExecutionException e) {
-      Faults.report("shared", e.getCause() == null ? e : e.getCause());
-    }
-    fetching.cancel(false);
-    stats.add(Event.UNAVAILABLE, 1);
-    return null;
-  }
-
-  private @Nullable Entry read(Object question, Sharing sharing) {
+  /** Sends for an entry; null if no line is free. What it returns must be awaited. */
+  @Nullable Fetch fetch(Object question) {
     byte[] name = seal.name("entry", question);
-    long start = System.nanoTime();
-    // Whatever else has been put under this name cannot fill the heap.
-    byte[] sealed = redis.ask(jedis -> jedis.getrange(name, 0, MAX_SEALED_BYTES));
-    redis.answeredIn(System.nanoTime() - start);
-    ByteBuffer content = sealed == null ? null : seal.open(name, sealed);
-    if (content != null) {
-      return new Entry(Bytes.text(content), content.getLong(), sharing.read(content));
+    Client client = redis.client();
+    HostAndPort node = client == null ? null : client.router().apply(name);
+    if (client != null && node != null) {
+      Line line = client.lines().take(node);
+      if (line == null) {
+        workers.getQueue().offer(() -> redis.stock(client, node));
+      } else if (send(client, line, name)) {
+        return new Fetch(client, line, name);
+      }
     }
-    stats.add(
-        sealed == null ? Event.UNAVAILABLE : sealed.length == 0 ? Event.ABSENT : Event.INVALID, 1);
+    stats.add(Event.UNAVAILABLE, 1);
     return null;
+  }
+
+  private boolean send(Client client, Line line, byte[] name) {
+    try {
+      // Whatever else has been put under this name cannot fill the heap.
+      line.askFor(name, MAX_SEALED_BYTES);
+      return true;
+    } catch (IOException | JedisException e) {
+      discard(client, line);
+      return false;
+    }
+  }
+
+  private void discard(Client client, Line line) {
+    if (!workers.getQueue().offer(() -> client.lines().discardLike(line))) {
+      line.close();
+    }
+  }
+
+  /** A request that is under way. */
+  final class Fetch {
+    private final Client client;
+    private final Line line;
+    private final byte[] name;
+
+    private Fetch(Client client, Line line, byte[] name) {
+      this.client = client;
+      this.line = line;
+      this.name = name;
+    }
+
+    @Nullable Entry await(Sharing sharing) {
+      byte[] sealed = reply();
+      ByteBuffer content = sealed == null ? null : seal.open(name, sealed);
+      if (content != null) {
+        return new Entry(Bytes.text(content), content.getLong(), sharing.read(content));
+      }
+      stats.add(
+          sealed == null ? Event.UNAVAILABLE : sealed.length == 0 ? Event.ABSENT : Event.INVALID,
+          1);
+      return null;
+    }
+
+    /** A wait in vain is the last until Redis has answered the keeper in time. */
+    private byte @Nullable [] reply() {
+      boolean inStep = false;
+      try {
+        byte[] sealed = line.reply(Redis.PATIENCE);
+        inStep = true;
+        return sealed;
+      } catch (JedisDataException refused) {
+        inStep = true; // As when a slot has moved, which the next store finds out too.
+        return null;
+      } catch (JedisException e) {
+        redis.setPrompt(false);
+        return null;
+      } finally {
+        if (inStep) {
+          client.lines().giveBack(line);
+        } else {
+          discard(client, line);
+        }
+      }
+    }
+
+    void abandon() {
+      discard(client, line);
+    }
   }
 
   static boolean mayFit(Rows rows) {
@@ -140,6 +184,6 @@ final class Shelf {
   }
 
   void close() {
-    workers.shutdownNow();
+    workers.shutdown();
   }
 }

@@ -108,7 +108,7 @@ class SetupsIT {
   void namesAWrongPasswordAndTakesTheRightOneFromAFile(Database db) throws Exception {
     try (Redis redis = Redis.start()) {
       db.outside(SharedIT.TABLES);
-      first.set("shared.url=redis://:wrong-" + Redis.PASSWORD + "@" + redis.address());
+      point(first, "redis://:wrong-" + Redis.PASSWORD + "@" + redis.address());
       first.jvm().awaitOutput("it refuses the user or the password");
       first.keepsDespite(db, SUM, () -> {});
 
@@ -117,7 +117,38 @@ class SetupsIT {
       first.set("shared.password=file:" + password);
       first.store(db, SUM);
       first.set("shared.password=", "shared.url=");
+      Await.until("its connections to end", () -> redis.ask("client", "list").lines().count() == 1);
       first.jvm().run(() -> Await.until("its threads to end", () -> !hasSharedThreads()));
+    }
+  }
+
+  @On(POSTGRES)
+  void byDefaultAJvmThatOnlyWritesTellsAndACostlyQueryIsSharedAtOnce(Database db) throws Exception {
+    try (Redis redis = Redis.start()) {
+      db.outside(SharedIT.TABLES);
+      point(first, redis.url(), "cache.min-cost=auto");
+      point(second, redis.url(), "cache.min-cost=auto");
+      long hitsBefore = first.metrics().hits();
+      String costly = "select sum(a.n % b.n) from big a, big b where a.n > ? and b.n < 200";
+      second.keepsDespite(db, costly, () -> first.run(db, OTHER_WRITE));
+      db.outside("create table migrated (n int)");
+      second.keepsDespite(db, costly, () -> first.run(db, OTHER_WRITE));
+      assertThat(first.metrics().hits()).isEqualTo(hitsBefore);
+      second.serves(first, db, costly);
+    }
+  }
+
+  @On(POSTGRES)
+  void underAStalenessBoundNoEntryHidesAJvmsOwnCommit(Database db) throws Exception {
+    try (Redis redis = Redis.start()) {
+      db.outside(SharedIT.TABLES);
+      share(db, redis.url(), "cache.staleness=1h");
+      for (String write : List.of("insert into big values (1)", "truncate big")) {
+        first.serves(second, db, SUM);
+        int key = first.store(db, SUM);
+        second.run(db, write);
+        assertThat(second.read(db, SUM, key)).isEqualTo(db.outsideRows(SUM, key));
+      }
     }
   }
 
@@ -130,8 +161,7 @@ class SetupsIT {
       Command.run("flush", "--fleet", jvm.pid()).exits(1, "flushed this JVM alone");
       assertThat(jvm.output().lines())
           .anyMatch(line -> line.contains("dev.firn.cache.Lookup"))
-          .noneMatch(
-              line -> line.matches(".*(redis\\.clients|tier\\.shared|postgres\\.Journal).*"));
+          .noneMatch(line -> line.matches(".*(jedis|tier\\.shared|postgres\\.Journal).*"));
     }
   }
 
@@ -140,11 +170,16 @@ class SetupsIT {
         .anyMatch(thread -> thread.getName().matches("firn-shared.*|.*SentinelListener.*"));
   }
 
-  private static void share(Database db, String url) throws Exception {
-    first.set("shared.url=" + url);
-    second.set("shared.url=" + url);
+  private static void share(Database db, String url, String... more) throws Exception {
+    point(first, url, more);
+    point(second, url, more);
     second.read(db, SUM, Member.newKey());
     first.servesDespite(second, db, SUM, () -> first.run(db, OTHER_WRITE));
+  }
+
+  /** Also undoes what an earlier test has set. */
+  private static void point(Member member, String url, String... more) throws Exception {
+    member.set("shared.url=" + url, "cache.min-cost=0,cache.staleness=0", String.join(",", more));
   }
 
   private static Path certificate(Path directory, String name) throws Exception {

@@ -44,6 +44,8 @@ public final class Fleet {
       List.of(
           new Case("3 JVMs read and write", 3, 300, 0),
           new Case("2 of 3 JVMs only write", 1, 300, 0),
+          new Case("3 JVMs, no writes", 3, 0, 0),
+          new Case("3 JVMs, few writes", 3, 15, 0),
           new Case("1,000 listeners, few writes", 3, 15, 997),
           new Case("1,000 listeners", 3, 300, 997));
 
@@ -94,6 +96,7 @@ public final class Fleet {
     SharedHit.measure(plan, redis, server);
     redis.ask("flushall");
     Fleet part = new Fleet(plan, redis, server);
+    part.run(CASES.get(0), plan.seconds(10));
     for (Case each : CASES) {
       if (plan.begins(each.name)) {
         part.measure(each);
@@ -113,7 +116,7 @@ public final class Fleet {
   }
 
   private void measure(Case each) throws Exception {
-    run(each, plan.seconds(5).plusSeconds(1));
+    run(each, Duration.ofSeconds(1));
     Duration timed = plan.seconds(10);
     Process listeners = each.moreListeners == 0 ? null : listen(each.moreListeners);
     try {
@@ -137,7 +140,7 @@ public final class Fleet {
     double writes = firn.executions("reason=write");
     double reads = firn.executions() - writes;
     double share = firn.hits() / reads;
-    boolean hasTarget = each.moreListeners == 0;
+    boolean hasTarget = each.moreListeners == 0 && each.writesASecond == 300;
     hits.row(
         each.name,
         writesASecond,

@@ -62,7 +62,7 @@ final class SharedHit {
         Jvm strict = part.reader("0");
         Jvm bounded = part.reader("1h")) {
       for (int rows : new int[] {1, 100}) {
-        part.race(Query.items(rows, RANGES), peer, filler, strict, bounded);
+        part.race(Query.items(rows, RANGES).readingTimestamps(), peer, filler, strict, bounded);
       }
     }
     part.table.print();
@@ -84,10 +84,12 @@ final class SharedHit {
             query.parameters(),
             query.row());
     Runner plain = Runner.of("no cache", peerJvm, database, work);
-    Runner peer = Runner.of("AWS", peerJvm, wrapped(), Style.PREPARED_AGAIN.overJdbc(hinted));
+    Workload hintedWork = Style.PREPARED_AGAIN.overJdbc(hinted);
+    Runner peer = Runner.of("AWS", peerJvm, wrapped(), hintedWork);
     Runner strict = Runner.of("strict", strictJvm, database, work);
     Runner bounded = Runner.of("staleness bound", boundedJvm, database, work);
     double bytes = fill(filler, work);
+    fillWrapper(peerJvm, hintedWork);
     Race race = Race.warmUp(plan, plain, peer, strict, bounded);
     Metrics strictBefore = strictJvm.metrics();
     Metrics boundedBefore = boundedJvm.metrics();
@@ -96,9 +98,6 @@ final class SharedHit {
       Race.executionsSince(strictJvm, strictBefore), Race.executionsSince(boundedJvm, boundedBefore)
     };
     Race.requireSameData(plain, peer, strict, bounded);
-    if (redis.ask("keys", "*").lines().filter(key -> !key.startsWith("firn:")).count() < RANGES) {
-      throw new IllegalStateException("The wrapper cached nothing:\n" + peerJvm.output());
-    }
     for (Runner firn : new Runner[] {strict, bounded}) {
       Metrics counted = executions[firn.equals(strict) ? 0 : 1];
       double shared = (double) counted.executions("tier=shared") / counted.executions();
@@ -138,6 +137,17 @@ final class SharedHit {
           return found[0] == RANGES;
         });
     return found[1] / found[0];
+  }
+
+  private void fillWrapper(Jvm peer, Workload work) throws Exception {
+    Database db = wrapped();
+    Await.until(
+        "the wrapper to store every range",
+        () -> {
+          peer.run(() -> new Paced(work, RANGES).run(db, Duration.ofSeconds(1)));
+          return redis.ask("keys", "*").lines().filter(key -> !key.startsWith("firn:")).count()
+              >= RANGES;
+        });
   }
 
   private Database wrapped() {

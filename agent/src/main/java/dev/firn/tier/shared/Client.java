@@ -9,7 +9,11 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -25,15 +29,24 @@ import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.RedisClusterClient;
 import redis.clients.jedis.RedisSentinelClient;
 import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.providers.ClusterConnectionProvider;
+import redis.clients.jedis.util.JedisClusterCRC16;
 
-/** Makes the Jedis client that a URL asks for. */
-final class Clients {
+/**
+ * Jedis, as a URL asks for it, and the lines for look-ups.
+ *
+ * @param router gives the node that holds a key
+ */
+record Client(
+    UnifiedJedis jedis,
+    Lines lines,
+    Function<byte[], @Nullable HostAndPort> router,
+    Supplier<Collection<HostAndPort>> masters) {
+
   /** Only Firn's own threads ever wait this long. */
   private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
-  private Clients() {}
-
-  static UnifiedJedis open(RedisUrl url, @Nullable String password)
+  static Client open(RedisUrl url, @Nullable String password)
       throws IOException, GeneralSecurityException {
     JedisClientConfig config =
         config(url)
@@ -46,27 +59,47 @@ final class Clients {
             .map(node -> new HostAndPort(node.host(), node.port()))
             .collect(Collectors.toSet());
     if (url.cluster()) {
-      return RedisClusterClient.builder()
-          .nodes(nodes)
-          .maxTotalRetriesDuration(TIMEOUT)
-          .clientConfig(config)
-          .poolConfig(pool())
-          .build();
+      return ofCluster(nodes, config);
     }
     if (url.master() != null) {
-      return RedisSentinelClient.builder()
-          .masterName(url.master())
-          .sentinels(nodes)
-          .sentinelClientConfig(config(url).password(url.sentinelPassword()).build())
-          .clientConfig(config)
-          .poolConfig(pool())
-          .build();
+      RedisSentinelClient jedis =
+          RedisSentinelClient.builder()
+              .masterName(url.master())
+              .sentinels(nodes)
+              .sentinelClientConfig(config(url).password(url.sentinelPassword()).build())
+              .clientConfig(config)
+              .poolConfig(pool())
+              .build();
+      return ofOneMaster(jedis, config, jedis::getCurrentMaster);
     }
-    return RedisClient.builder()
-        .hostAndPort(nodes.iterator().next())
-        .clientConfig(config)
-        .poolConfig(pool())
-        .build();
+    HostAndPort node = nodes.iterator().next();
+    RedisClient jedis =
+        RedisClient.builder().hostAndPort(node).clientConfig(config).poolConfig(pool()).build();
+    return ofOneMaster(jedis, config, () -> node);
+  }
+
+  void close() {
+    lines.close();
+    jedis.close();
+  }
+
+  private static Client ofOneMaster(
+      UnifiedJedis jedis, JedisClientConfig config, Supplier<HostAndPort> master) {
+    return new Client(jedis, new Lines(config), key -> master.get(), () -> List.of(master.get()));
+  }
+
+  private static Client ofCluster(Set<HostAndPort> nodes, JedisClientConfig config) {
+    ClusterConnectionProvider map = new ClusterConnectionProvider(nodes, config, pool());
+    return new Client(
+        RedisClusterClient.builder()
+            .nodes(nodes)
+            .connectionProvider(map)
+            .maxTotalRetriesDuration(TIMEOUT)
+            .clientConfig(config)
+            .build(),
+        new Lines(config),
+        key -> map.getNode(JedisClusterCRC16.getSlot(key)),
+        () -> map.getPrimaryNodes().keySet().stream().map(HostAndPort::from).toList());
   }
 
   @SuppressWarnings("deprecation") // Its successor reads key stores, and no PEM file.
