@@ -10,6 +10,7 @@ import dev.firn.history.report.Advice.Item;
 import dev.firn.history.report.Verdict;
 import dev.firn.model.SuspendAdvice;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The output of {@code advise} and {@code explain}. */
@@ -33,7 +34,8 @@ final class AdviceView {
         "Saved:  ", time(advice.saved()) + ", against " + time(advice.time()) + " spent");
     sheet.paragraph("Memory: ", bytes(advice.bytes()));
     sheet.paragraph("Basis:  ", advice.caveat());
-    for (SuspendAdvice warehouse : advice.autoSuspend()) {
+    List<SuspendAdvice> autoSuspend = Objects.requireNonNullElse(advice.autoSuspend(), List.of());
+    for (SuspendAdvice warehouse : autoSuspend) {
       sheet.paragraph("Snowflake: ", warehouse.warehouse() + ": " + warehouse.text());
     }
     list(
