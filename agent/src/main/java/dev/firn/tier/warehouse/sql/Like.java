@@ -22,7 +22,8 @@ final class Like {
   private Like(String pattern, String escape) {
     VALUE.unless(escape.length() <= 1 && !escape.equals("%") && !escape.equals("_"));
     boolean literal = false;
-    for (char next : pattern.toCharArray()) {
+    for (int i = 0; i < pattern.length(); i++) {
+      char next = pattern.charAt(i);
       if (!literal && escape.indexOf(next) == 0) {
         literal = true;
       } else if (!literal && (next == '%' || next == '_')) {
