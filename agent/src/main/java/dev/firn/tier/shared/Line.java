@@ -53,6 +53,7 @@ final class Line {
   }
 
   /** Empty if there is no such key. */
+  @SuppressWarnings("deprecation") // Its successor is for RESP3's pushed messages.
   byte[] reply(Duration patience) {
     deadline = System.nanoTime() + patience.toNanos();
     return (byte[]) Protocol.read(in);

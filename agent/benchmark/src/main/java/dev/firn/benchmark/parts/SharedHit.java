@@ -131,7 +131,7 @@ final class SharedHit {
           redis.ask("flushall");
           Command.run("flush", filler.pid()).succeeds();
           filler.run(() -> new Paced(work, RANGES).run(db, Duration.ofSeconds(2)));
-          String[] words = redis.ask("eval", sizes, 0).split("\\s");
+          String[] words = redis.ask("eval", sizes, 0).split("\\s", -1);
           found[0] = Double.parseDouble(words[words.length - 2]);
           found[1] = Double.parseDouble(words[words.length - 1]);
           return found[0] == RANGES;
