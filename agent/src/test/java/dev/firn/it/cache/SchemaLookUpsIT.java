@@ -15,7 +15,6 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +60,7 @@ class SchemaLookUpsIT extends CacheCase {
     lookUps.put("procedures", d -> d.getProcedures(catalog, schema(), "f"));
     lookUps.put("parameters", d -> d.getProcedureColumns(catalog, schema(), "f", "%"));
     lookUps.put("best row", d -> d.getBestRowIdentifier(catalog, schema(), "t", 0, true));
-    List<String> sent = new ArrayList<>();
+    Map<String, Object> sent = new LinkedHashMap<>();
     for (var lookUp : lookUps.entrySet()) {
       List<String> expected = transcript(uncached, lookUp.getValue());
       Task same =
@@ -72,14 +71,14 @@ class SchemaLookUpsIT extends CacheCase {
       same.run();
       Metrics counted = Metrics.during(same, Metrics.QUERIES);
       if (counted.executions("tier=metadata") < counted.executions()) {
-        sent.add(lookUp.getKey());
+        sent.put(lookUp.getKey(), counted.reasons());
       }
     }
     if (on(POSTGRES)) {
       assertThat(sent).isEmpty();
     } else {
       // Some drivers read keys from SHOW KEYS or SHOW CREATE TABLE, which hold counters.
-      assertThat(sent).doesNotContain("tables", "columns", "catalogs");
+      assertThat(sent).doesNotContainKeys("tables", "columns", "catalogs");
     }
   }
 
