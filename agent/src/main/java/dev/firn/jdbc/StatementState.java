@@ -1,6 +1,5 @@
 package dev.firn.jdbc;
 
-import dev.firn.sql.Kind;
 import dev.firn.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +16,7 @@ final class StatementState {
   StatementState(Sql sql, boolean prepared, boolean seenFromStart) {
     this.sql = sql;
     this.prepared = prepared;
-    boolean cacheable = sql.kind() == Kind.SELECT && sql.shape().refusal() == null;
+    boolean cacheable = sql.shape().refusal() == null;
     this.bindings = cacheable ? new Bindings(sql.parameters(), seenFromStart) : null;
   }
 

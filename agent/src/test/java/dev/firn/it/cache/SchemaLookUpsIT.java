@@ -105,6 +105,17 @@ class SchemaLookUpsIT extends CacheCase {
     }
   }
 
+  @On(POSTGRES)
+  void followChangesToTheServersOwnObjects() throws Exception {
+    Database admin = db.asAdmin();
+    LookUp function = d -> d.getFunctions(null, "pg_catalog", "pi");
+    follows(function, () -> admin.outside("comment on function pi is null"));
+    follows(function, () -> admin.outside("comment on function pi is 'round'"));
+    follows(
+        d -> d.getColumnPrivileges(null, "pg_catalog", "pg_am", "amname"),
+        () -> admin.outside("grant update (amname) on pg_am to " + db.user()));
+  }
+
   @On({POSTGRES, MYSQL})
   void outliveWritesToRows() throws Exception {
     cached(columns);
@@ -203,6 +214,8 @@ class SchemaLookUpsIT extends CacheCase {
           .isEqualTo(transcript(uncached, show(what)));
       assertThat(leftBy(reader, what)).as(what).isEqualTo(leftBy(uncached, what));
     }
+    read("show tables like ?", "t").cached();
+    assertThat(read("show tables like ?", "u").answer()).containsExactly("u");
     follows(show("tables"), () -> db.outside("create table v (n int)"));
     follows(show("columns from w"), () -> own("alter view w as select n from t"));
     List<String> real = cached(show("columns from t"));
