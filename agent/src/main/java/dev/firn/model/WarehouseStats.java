@@ -30,6 +30,8 @@ public interface WarehouseStats {
   record Verdict(@Nullable Labelled reason, long databaseNanos, long warehouseNanos) {}
 
   /**
+   * The tier at one moment.
+   *
    * @param jobs copies and access paths that are waiting or being made
    * @param refusals executions that were left to the database, by reason
    */

@@ -12,13 +12,16 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells which stripes of a copy may hold a value, or a substring. Its keys are the hashes of whole
- * values, or of every run of five characters.
+ * Tells which stripes of a copy may hold a value, or a substring. Its keys stand for whole values,
+ * or for every run of five characters.
  */
 final class AccessPath {
   private static final int GRAM = 5;
@@ -33,6 +36,12 @@ final class AccessPath {
 
   /** A value that is in more of the stripes than one in this many is found as fast by a scan. */
   private static final int SELECTIVITY = 32;
+
+  /** The commonest look-up is spared a query for its hash: an integer is its own key. */
+  private static final Set<String> INTEGER_TYPES = Set.of("SMALLINT", "INTEGER", "BIGINT");
+
+  private static final Pattern INTEGER =
+      Pattern.compile("CAST\\('(-?\\d{1,18})' AS \\w*INT\\w*\\)");
 
   /** A column, and how it is searched. */
   record Target(Column column, boolean substring) {
@@ -100,7 +109,7 @@ final class AccessPath {
     String select =
         "SELECT %1$s, %2$s FROM %3$s WHERE %4$s IS NOT NULL AND %1$s BETWEEN "
             .formatted(
-                Copy.STRIPE, target.substring ? column : hashOf(column), copy.relation(), column);
+                Copy.STRIPE, target.substring ? column : keyOf(column), copy.relation(), column);
     for (int first = 0; first < copy.stripes(); first += StripeFilters.GROUP) {
       StripeFilters.Group group = filters.newGroup();
       // A few stripes at a time, since a whole result is held outside the engine's memory limit.
@@ -137,7 +146,7 @@ final class AccessPath {
       stripes.and(filters.withAll(grams));
     } else if (!terms.isEmpty() && terms.size() <= MAX_TERMS) {
       BitSet any = new BitSet();
-      for (long key : hashes(terms, statement)) {
+      for (long key : keys(terms, statement)) {
         any.or(filters.withAll(key));
       }
       stripes.and(any);
@@ -145,11 +154,15 @@ final class AccessPath {
   }
 
   /** A literal that its cast changes equals no value of the column, so its key does not matter. */
-  private long[] hashes(List<String> literals, Statement statement) throws SQLException {
+  private long[] keys(List<String> literals, Statement statement) throws SQLException {
     String type = target.column.engineType();
+    List<Matcher> integers = literals.stream().map(INTEGER::matcher).toList();
+    if (INTEGER_TYPES.contains(type) && integers.stream().allMatch(Matcher::matches)) {
+      return integers.stream().mapToLong(integer -> Long.parseLong(integer.group(1))).toArray();
+    }
     String sql =
         literals.stream()
-            .map(literal -> hashOf("TRY_CAST(" + literal + " AS " + type + ")"))
+            .map(literal -> keyOf("TRY_CAST(" + literal + " AS " + type + ")"))
             .collect(joining(", ", "SELECT ", ""));
     try (ResultSet row = statement.executeQuery(sql)) {
       row.next();
@@ -161,8 +174,9 @@ final class AccessPath {
     }
   }
 
-  private static String hashOf(String value) {
-    return "(hash(" + value + ") >> 1)::BIGINT";
+  private String keyOf(String value) {
+    boolean integer = INTEGER_TYPES.contains(target.column.engineType());
+    return integer ? value : "(hash(" + value + ") >> 1)::BIGINT";
   }
 
   private static LongStream grams(String text) {

@@ -63,7 +63,12 @@ final class DuckDb {
 
   /** How many blocks the connection's last query could not skip. */
   static long blocksScanned(Connection connection) throws SQLException {
-    String profile = (String) call(PROFILE, connection, call(FORMAT_NAMED, "JSON"));
+    String profile;
+    try {
+      profile = (String) PROFILE.invoke(connection, FORMAT_NAMED.invoke("JSON"));
+    } catch (Throwable e) {
+      throw Members.failure(e);
+    }
     return ROWS_SCANNED
         .matcher(profile)
         .results()

@@ -1,0 +1,29 @@
+package dev.firn.it.warehouse;
+
+import static dev.firn.it.harness.Vendor.POSTGRES;
+import static dev.firn.it.warehouse.Copies.ask;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.it.harness.Database;
+import dev.firn.it.harness.On;
+import dev.firn.it.harness.Sql;
+import dev.firn.it.harness.UnderFirn;
+import java.sql.Connection;
+
+/** A staleness bound allows an earlier state of the database, but not one that never was. */
+@UnderFirn({Copies.CACHE, Copies.AT_ANY_COST, Copies.DIRECTORY, "firn.cache.staleness=1h"})
+class UnderBoundIT {
+  @On(POSTGRES)
+  void copiesFromEitherSideOfACommitAreNeverJoined(Database db) throws Exception {
+    db.outside("create table a as select 0 id", "create table b as select 0 id");
+    Connection connection = db.connect();
+    Copies.untilServed(connection, "select id from a where id <> ?");
+
+    db.outside("update a set id = 1; update b set id = -1");
+    String sum = "select a.id + b.id from a, b where a.id <> ?";
+    Copies.until("served", () -> assertThat(ask(connection, sum)).containsExactly("0"));
+
+    Sql.update(connection, "update b set id = 5");
+    assertThat(ask(connection, sum)).containsExactly("6");
+  }
+}
