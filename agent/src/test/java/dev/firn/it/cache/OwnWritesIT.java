@@ -111,6 +111,7 @@ class OwnWritesIT extends Writes {
         new Connection[] {
           db.at(db.url().replace("127.0.0.1", "localhost")).connect(),
           db.withOption("ApplicationName=other").connect(),
+          db.withOption("maxResultBuffer=1M").connect(),
           db.asAdmin().connect()
         }) {
       read(ALL).cached().follows(() -> Sql.run(other, BUMP));

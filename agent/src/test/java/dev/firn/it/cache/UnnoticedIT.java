@@ -9,6 +9,7 @@ import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Threads;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.Statement;
@@ -80,6 +81,24 @@ class UnnoticedIT extends CacheCase {
       Sql.run(reader, BUMP);
       reader.commit();
     }
+  }
+
+  /** The driver adds up the bytes of all the rows that a connection ever receives. */
+  @On(POSTGRES)
+  void theDriversLimitOnRowsIsSpentByTheApplicationAlone() throws Exception {
+    String sixtyBytes = "select repeat('x', 60) from u";
+    read(sixtyBytes).cached();
+    Connection limited = db.withOption("maxResultBuffer=100").connect();
+    for (boolean autoCommit : new boolean[] {true, false}) {
+      limited.setAutoCommit(autoCommit);
+      for (int i = 0; i < 20; i++) {
+        Sql.update(limited, "update t set n = 1");
+      }
+    }
+    limited.commit();
+    assertThat(Metrics.reasonOf(() -> Sql.rows(limited, sixtyBytes)))
+        .isEqualTo("unsupported_driver");
+    assertThat(Sql.value(limited, "select repeat('x', 40) from u")).hasSize(40);
   }
 
   @On(POSTGRES)
