@@ -3,6 +3,7 @@ package dev.firn.it.differential;
 import java.util.List;
 
 /** A family of types, with its columns in each generated table and the values that they hold. */
+@SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable.
 enum Kind {
   INTEGER(
       "i2 smallint, i4 integer, i8 bigint, positive integer",
