@@ -4,11 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.it.harness.Jvm;
 import dev.firn.it.harness.Launch;
+import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.Sql;
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.util.ArrayList;
 import java.util.List;
+import org.duckdb.DuckDBPreparedStatement;
+import org.hsqldb.Session;
+import org.hsqldb.jdbc.JDBCConnection;
 import org.junit.jupiter.api.Test;
 
 /** What the settings must say before another database is cached, and what then holds. */
@@ -23,10 +29,21 @@ class PortableListIT {
                 "firn.cache.min-cost=0",
                 "firn.cache.max-size=1MB",
                 "firn.cache.staleness-for=table:listed=1h,table:many=1h,table:brief=50ms,table:strict=0")
-            .libraries("/hsqldb/")
+            .settings("firn.cache.drivers=org.duckdb")
+            .libraries("/hsqldb/", "/duckdb_jdbc/")
             .start()) {
       jvm.run(PortableListIT::readTables);
+      jvm.run(PortableListIT::readThroughADriverThatTheUserNames);
       assertThat(jvm.metrics().faults()).isEmpty();
+    }
+  }
+
+  @Test
+  void aMistypedDriverIsNamedAndNothingIsCached() throws Exception {
+    try (Jvm jvm =
+        Launch.underFirn("firn.mode=cache", "firn.cache.drivers=jdbc:informix").start()) {
+      assertThat(jvm.output()).contains("firn.cache.drivers", "the package of a driver");
+      assertThat(jvm.metrics().sum("firn_mode", "mode=observe")).isOne();
     }
   }
 
@@ -70,9 +87,26 @@ class PortableListIT {
     many.bypasses("too_large");
   }
 
+  private static void readThroughADriverThatTheUserNames() throws Exception {
+    Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+    Sql.run(connection, "create table listed (n int)", "insert into listed values (1), (2)");
+    Sql.run(connection, "create table other (n int)");
+    // Its catalog is unknown, so a write to any table may have fired a trigger.
+    Read listed = new Read(connection, LISTED + " order by n").cached();
+    Sql.run(connection, "insert into other values (1)");
+    assertThat(listed.reason()).isNotEqualTo(Read.HIT);
+    listed.cached().follows(() -> Sql.run(connection, "insert into listed values (3)"));
+
+    PreparedStatement statement = connection.prepareStatement(LISTED + " where n = ?");
+    statement.setInt(1, 1);
+    Metrics.untilHit(() -> assertThat(Sql.rows(statement.executeQuery())).containsExactly("1"));
+    statement.unwrap(DuckDBPreparedStatement.class).setBigInteger(1, BigInteger.TWO);
+    assertThat(Sql.rows(statement.executeQuery())).containsExactly("2");
+  }
+
   /** Through the engine's own session, past JDBC. */
   private static void writeUnseen(Connection connection, String sql) {
-    var session = (org.hsqldb.Session) ((org.hsqldb.jdbc.JDBCConnection) connection).getSession();
+    Session session = (Session) ((JDBCConnection) connection).getSession();
     assertThat(session.executeDirectStatement(sql).isError()).isFalse();
   }
 }

@@ -62,6 +62,14 @@ class ServersIT {
     Outside.run(() -> first = MySql.start(vendor, "--binlog-do-db=another"));
     try {
       Database db = createTable(Outside.call(() -> first.newDatabase()));
+      Connection unprivileged = db.connect();
+      Read value = new Read(unprivileged, VALUE).follows(() -> db.outside(BUMP));
+      value
+          .follows(() -> db.outside("truncate t"))
+          .follows(() -> db.outside("insert into t values (1)"));
+      db.outside("begin", BUMP);
+      value.follows(() -> db.outside("commit"));
+      value.follows(() -> Sql.run(unprivileged, BUMP)).follows(() -> db.outside(BUMP));
       String privilege = vendor == MYSQL ? "replication client" : "binlog monitor";
       db.asAdmin().outside("grant " + privilege + " on *.* to " + db.user());
       new Read(db.connect(), VALUE).follows(() -> db.outside(BUMP)).bypasses("needs_binary_log");

@@ -43,6 +43,65 @@ class SessionIT extends CacheCase {
   }
 
   @On({MARIADB, MYSQL})
+  void aTemporaryTableWhoseCountIsFlushed() throws Exception {
+    db.asAdmin()
+        .outside(
+            "create procedure hide() begin create temporary table t (id int, n int); flush status; end");
+    read(ALL).cached().follows(() -> Sql.run(reader, "call hide()")).bypasses("temporary_table");
+    assertThat(new Read(connect(db), ALL).cached().answer()).hasSize(2);
+  }
+
+  @On({MARIADB, MYSQL})
+  void aLevelThatAProcedureSetsForTheNextTransaction() throws Exception {
+    own(
+        "create procedure steady() set transaction isolation level repeatable read",
+        "create procedure dirty() set transaction isolation level read uncommitted");
+    Read all = read(ALL).cached();
+    reader.setAutoCommit(false);
+    reader.commit();
+    Sql.run(reader, "call steady()");
+    keepsItsSnapshot(all);
+    reader.setAutoCommit(true);
+    all.cached();
+    own("begin", BUMP);
+    List<String> committed = all.answer();
+    Sql.run(reader, "call dirty()");
+    assertThat(all.answer()).isNotEqualTo(committed);
+    assertThat(all.cached().answer()).isEqualTo(committed);
+  }
+
+  @On({MARIADB, MYSQL})
+  void aSessionThatKeepsARevokedPrivilegeSharesNothing() throws Exception {
+    Database guest = db.newUser();
+    db.asAdmin().outside("grant select on *.* to " + guest.user());
+    Connection early = guest.connect();
+    db.asAdmin().outside("revoke select on *.* from " + guest.user());
+    assertThat(new Read(early, ALL).repeated().answer()).hasSize(2);
+    Read late = new Read(guest.connect(), ALL);
+    late.repeated();
+    new Read(early, ALL).repeated();
+    assertThat(late.answer()).containsExactly("error 42000");
+  }
+
+  @On({MARIADB, MYSQL})
+  void theRowCountAfterAHitAndACommit() throws Exception {
+    String leftovers = "select found_rows(), row_count()";
+    reader.setAutoCommit(false);
+    for (Task call :
+        List.<Task>of(reader::commit, reader::rollback, () -> reader.setAutoCommit(true))) {
+      Sql.rows(reader, Read.NO_CACHE + ALL);
+      call.run();
+      List<String> expected = Sql.rows(reader, leftovers);
+      reader.setAutoCommit(false);
+      read(ALL).cached();
+      reader.commit();
+      read(ALL).cached();
+      call.run();
+      assertThat(Sql.rows(reader, leftovers)).isEqualTo(expected).containsExactly("2|0");
+    }
+  }
+
+  @On({MARIADB, MYSQL})
   void lockedTablesShutOutTheOthers() throws Exception {
     Read all = read(ALL).cached();
     all.follows(() -> Sql.run(reader, "lock tables u read"));
