@@ -197,8 +197,8 @@ public final class SharedTier implements LowerTier {
 
   @Override
   public void close() {
-    shelf.close();
     keeper.close();
+    shelf.close();
     stats.open.decrementAndGet();
   }
 }

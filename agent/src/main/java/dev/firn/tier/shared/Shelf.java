@@ -185,5 +185,10 @@ final class Shelf {
 
   void close() {
     workers.shutdown();
+    try {
+      var unused = workers.awaitTermination(1, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

@@ -109,7 +109,7 @@ class ExplanationsIT extends CacheCase {
     String before = Sql.value(reader, scans);
     spares(() -> db.outside(OTHER_WRITE));
     assertThat(Sql.value(reader, scans)).isEqualTo(before);
-    spares(() -> db.outside("comment on table other is 'changes no answer'"));
+    spares(() -> db.outside("select lo_unlink(lo_create(0))"));
     assertThat(Sql.value(reader, scans)).isNotEqualTo(before);
   }
 

@@ -6,6 +6,7 @@ import static dev.firn.it.harness.Vendor.POSTGRES;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.it.attach.Traces;
 import dev.firn.it.harness.Await;
 import dev.firn.it.harness.Command;
 import dev.firn.it.harness.Database;
@@ -22,6 +23,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** The ways to reach Redis, each set while the JVMs run. A cluster has its own history. */
 class SetupsIT {
@@ -149,6 +152,22 @@ class SetupsIT {
         second.run(db, write);
         assertThat(second.read(db, SUM, key)).isEqualTo(db.outsideRows(SUM, key));
       }
+    }
+  }
+
+  @EnabledOnOs(OS.LINUX)
+  @On(POSTGRES)
+  void detachLeavesNothingOfIt(Database db) throws Exception {
+    try (Redis redis = Redis.start();
+        Member member = new Member(Launch.withoutAgent())) {
+      db.outside(SharedIT.TABLES);
+      String settings = String.join(",", redis.fleetSettings()) + ",cache.min-cost=0";
+      Command.run("attach", member.jvm().pid(), settings).succeeds();
+      Traces.noteLoader(member.jvm());
+      member.store(db, SUM);
+      member.run(db, OTHER_WRITE);
+      Command.run("detach", member.jvm().pid()).succeeds();
+      Traces.assertNone(member.jvm());
     }
   }
 
