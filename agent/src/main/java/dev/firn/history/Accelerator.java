@@ -67,9 +67,10 @@ final class Accelerator {
   private Stream<Item> itemOf(ShapeLog shape, Vendor vendor) {
     Counted counted = shape.countedForAdvice();
     Verdict verdict = warehouse == null ? null : warehouse.verdictOn(shape.query.id());
-    boolean measured = verdict != null && verdict.reason() == null;
+    Verdict answer = verdict != null && verdict.reason() == null ? verdict : null;
+    boolean measured = answer != null;
     long misses = counted.executions() - counted.executions(Outcome.HIT);
-    long each = measured ? verdict.databaseNanos() : counted.nanos() / Math.max(misses, 1);
+    long each = answer != null ? answer.databaseNanos() : counted.nanos() / Math.max(misses, 1);
     Labelled reason = verdict == null ? reasonAgainst(shape, counted, vendor) : verdict.reason();
     if (!vendor.system().equals(shape.source.system())
         || counted.executions() == 0
@@ -85,7 +86,7 @@ final class Accelerator {
             shape.query,
             counted.executions(),
             Duration.ofNanos(each),
-            Duration.ofNanos(measured ? verdict.warehouseNanos() : each / ASSUMED_SPEED_UP),
+            Duration.ofNanos(answer != null ? answer.warehouseNanos() : each / ASSUMED_SPEED_UP),
             measured,
             reason == null || PASSING.contains(reason) ? null : reason.label(),
             reason == null ? why : inWords(reason)));

@@ -133,7 +133,7 @@ final class Attempt {
     }
     if (topic.estimatedNanos < 0) {
       double cost = ask(() -> inquiry.cost(statement, Texts.withoutSemicolon(sql)));
-      topic.estimatedNanos = (long) Math.min(cost * NANOS_PER_COST, MOST_PATIENCE);
+      topic.estimatedNanos = Math.min((long) (cost * NANOS_PER_COST), MOST_PATIENCE);
     }
     databaseNanos = topic.estimatedNanos;
     Hindrance.TOO_CHEAP.unless(databaseNanos >= warehouse.slowNanos);

@@ -86,7 +86,7 @@ final class BinaryColumn {
   }
 
   private static String text(ByteBuffer value, int length) {
-    return new String(value.array(), value.position(), length, UTF_8);
+    return new String(value.array(), value.arrayOffset() + value.position(), length, UTF_8);
   }
 
   private static int unpadded(ByteBuffer value, int length) {

@@ -165,7 +165,7 @@ final class Builder {
   }
 
   void discard(Predicate<Copy> unwanted) {
-    for (Copy copy : copies.keySet()) {
+    for (Copy copy : List.copyOf(copies.keySet())) {
       Stock stock = unwanted.test(copy) ? copies.remove(copy) : null;
       if (stock != null) {
         stock.copies.remove(copy);

@@ -120,7 +120,7 @@ final class Reading {
 
   private Result read(Translation translation, long maxBytes, Statement statement)
       throws SQLException, IOException {
-    Map<Scan, String> relations = new IdentityHashMap<>();
+    IdentityHashMap<Scan, String> relations = new IdentityHashMap<>();
     long blocks = 0;
     for (Scan scan : translation.scans()) {
       Copy copy = copy(scan.table().name());

@@ -112,7 +112,7 @@ final class StripeFilters {
 
   private int bit(long hash, int probe) {
     int combined = (int) hash + probe * (int) (hash >>> 32);
-    return (int) (Integer.toUnsignedLong(combined) * bits >>> 32);
+    return (int) ((Integer.toUnsignedLong(combined) * bits) >>> 32);
   }
 
   /** One step of SplitMix64. */

@@ -147,6 +147,8 @@ class ConsoleIT {
   void theAdvisorSaysWhyAndWhyNot() throws Exception {
     open("advisor", ".caveat", "Measured");
     assertThat(browser.texts(".card"))
+        .anyMatch(card -> card.startsWith("Slow, but not for the warehouse"))
+        .filteredOn(card -> !card.contains("the warehouse"))
         .satisfiesExactly(
             worth -> assertThat(worth).startsWith("Worth caching").contains("count(*)"),
             others -> assertThat(others).contains("update item", "It writes."));

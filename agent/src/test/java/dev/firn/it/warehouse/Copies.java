@@ -56,7 +56,12 @@ final class Copies {
     String[] last = {""};
     try {
       Await.until(
-          outcome, Duration.ofSeconds(60), () -> (last[0] = outcomeOf(task)).equals(outcome));
+          outcome,
+          Duration.ofSeconds(60),
+          () -> {
+            last[0] = outcomeOf(task);
+            return last[0].equals(outcome);
+          });
     } catch (AssertionError e) {
       throw new AssertionError(e.getMessage() + "; last saw " + last[0], e);
     }

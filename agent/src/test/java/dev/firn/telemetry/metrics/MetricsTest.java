@@ -7,6 +7,7 @@ import dev.firn.model.CacheStats;
 import dev.firn.model.Execution;
 import dev.firn.model.Query;
 import dev.firn.model.Reason;
+import dev.firn.model.SharedStats;
 import dev.firn.model.Source;
 import dev.firn.telemetry.http.Request;
 import io.prometheus.client.Collector.MetricFamilySamples.Sample;
@@ -25,7 +26,12 @@ class MetricsTest {
           Proxy.newProxyInstance(
               CacheStats.class.getClassLoader(),
               new Class<?>[] {CacheStats.class},
-              (proxy, method, arguments) -> 7L);
+              (proxy, method, arguments) ->
+                  switch (method.getName()) {
+                    case "shared" -> new SharedStats();
+                    case "warehouse" -> null;
+                    default -> 7L;
+                  });
 
   private final Metrics metrics = new Metrics(CACHE);
 
