@@ -110,7 +110,7 @@ class DifferentialIT {
     FutureTask<List<Outcome>> withoutFirn =
         new FutureTask<>(() -> run(db, trials(seed, perShape, from, to)));
     new Thread(withoutFirn).start();
-    List<Outcome> actual = firn.call(() -> run(db, trials(seed, perShape, from, to)));
+    List<Outcome> actual = firn.call(() -> runInHalves(db, trials(seed, perShape, from, to)));
     List<Outcome> expected = withoutFirn.get();
     List<Trial> trials = trials(seed, perShape, from, to);
     return IntStream.range(0, trials.size())
@@ -128,6 +128,16 @@ class DifferentialIT {
     return IntStream.range(from, to)
         .mapToObj(i -> Generator.trial(base + i / perShape, ~(base + i)))
         .toList();
+  }
+
+  private static List<Outcome> runInHalves(Database db, List<Trial> trials) throws Exception {
+    int middle = trials.size() / 2;
+    FutureTask<List<Outcome>> second =
+        new FutureTask<>(() -> run(db, trials.subList(middle, trials.size())));
+    new Thread(second).start();
+    List<Outcome> outcomes = new ArrayList<>(run(db, trials.subList(0, middle)));
+    outcomes.addAll(second.get());
+    return outcomes;
   }
 
   private static List<Outcome> run(Database db, List<Trial> trials) throws SQLException {
