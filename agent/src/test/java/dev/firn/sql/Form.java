@@ -6,6 +6,7 @@ import java.util.function.UnaryOperator;
  * The ways in which databases let any text be written as a literal, a comment or a name. They are
  * written from the databases' side, and share nothing with the lexer.
  */
+@SuppressWarnings("ImmutableEnumChecker") // The spellings hold no state.
 enum Form {
   STRING(text -> doubled("'", text)),
   NATIONAL_STRING(text -> "N" + doubled("'", text)),

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** How one database, in one mode, really reads SQL, and the dialects in which Firn may meet it. */
+@SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable.
 enum Grammar {
   POSTGRES(
       "postgresql postgresql.STANDARD_STRINGS generic",
