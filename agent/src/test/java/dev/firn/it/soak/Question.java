@@ -10,20 +10,23 @@ record Question(String sql, List<Object> parameters) implements Serializable {
       List.of(
           "count(*), min(id), max(id)", "count(1)", "max(id) as latest", "min(id), count(*) as n");
 
+  private static final long SPELL_MILLIS = 3_000;
+
   static Question pick(RandomGenerator random) {
     int product = random.nextInt(1, 900);
     return switch (random.nextInt(5)) {
-      // Few values, so that the same JVM or the other has asked before.
+      // Few values at a time, so that the same JVM or the other has just asked.
       case 0, 1 ->
           new Question(
               """
               select p.name, avg(o.quantity) from shop_product p
               join shop_order o on o.product_id = p.id
-              where p.category_id = ? group by p.name order by p.name""",
-              List.of(random.nextInt(1, 7)));
+              where p.category_id = ? and o.id > ? group by p.name order by p.name""",
+              List.of(random.nextInt(1, 4), -System.currentTimeMillis() / SPELL_MILLIS));
+      // The comment keeps the result cache from taking over.
       case 2 ->
           new Question(
-              "select " + AGGREGATES.get(random.nextInt(AGGREGATES.size())) + " from shop_order",
+              "select %s from shop_order /* %d */".formatted(AGGREGATES.get(random.nextInt(AGGREGATES.size())), product),
               List.of());
       // Values that hardly ever repeat.
       default ->

@@ -46,7 +46,8 @@ record SmallDisk(String directory) {
         out.write(block);
       }
     } catch (IOException e) {
-      if (Files.getFileStore(file).getUsableSpace() >= block.length) {
+      // The warehouse may have freed a little since.
+      if (Files.size(file) < Files.getFileStore(file).getTotalSpace() / 2) {
         throw e;
       }
     }

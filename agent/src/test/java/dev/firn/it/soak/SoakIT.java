@@ -157,6 +157,7 @@ class SoakIT {
       throw new AssertionError("No answer from " + silent + "; " + referee.complaints, e);
     }
     collector.await(1, "shop_");
+    print("every tier has answered");
   }
 
   private Map<String, Long> executionsBy(String label) throws Exception {
