@@ -38,7 +38,7 @@ final class Eligibility {
       return refusal;
     }
     // A result that does not pay in the cache may still be scanned.
-    boolean rests = plan.account().isResting(start) && !session.cache.keepsResults();
+    boolean rests = plan.account().isResting(start) && !session.keepsResults();
     return rests ? Reason.NOT_PAYING : session.whyNotServed();
   }
 }

@@ -80,9 +80,6 @@ final class KeptResults {
   /** Keeps the result of the session's current statement. */
   void keep(Session session, Plan plan, Rows rows) {
     Trail.Step step = session.trail().current();
-    if (step == null) {
-      return;
-    }
     if (rows.bytes() > maxResultBytes()) {
       step.refusal = Reason.TOO_LARGE;
       return;

@@ -61,8 +61,8 @@ final class Lookup {
       if (needsResult()) {
         prepareToStore();
       }
-      if (cache.kept != null) {
-        cache.kept.noteGrants(session, wire, plan);
+      if (session.keepsResults()) {
+        cache.kept().noteGrants(session, wire, plan);
       }
       sentAt = System.nanoTime();
     }
@@ -135,9 +135,9 @@ final class Lookup {
       plan.account().gained(savedNanos);
       return null;
     }
-    if (cache.kept != null) {
-      cache.kept.noteGrants(session, wire, result.plan);
-      cache.kept.keep(session, result.plan, result.rows);
+    if (session.keepsResults()) {
+      cache.kept().noteGrants(session, wire, result.plan);
+      cache.kept().keep(session, result.plan, result.rows);
     }
     ResultSet replay =
         request.returnsResult()
@@ -183,11 +183,11 @@ final class Lookup {
 
   private void prepareToStore() throws SQLException {
     wanted = cache.admission.expectsReuse(key) || isWantedBelow();
-    boolean outlivesQuery = wanted || cache.keepsResults();
+    boolean outlivesQuery = wanted || session.keepsResults();
     if (outlivesQuery) {
       // Changes that are noticed only after the query would needlessly count against its result.
       long horizon =
-          cache.keepsResults()
+          session.keepsResults()
               ? execution.startNanos
               : Freshness.horizon(session, plan, execution.startNanos);
       cache.freshness.proveSince(horizon, session, wire, plan.account().lastCost);
@@ -278,16 +278,15 @@ final class Lookup {
     } else if (needsResult()) {
       cache.admission.noteCostly(key, sentAt);
     }
-    if (cache.kept != null) {
-      keepForScans(cache.kept);
+    if (session.keepsResults()) {
+      keepForScans(cache.kept());
     }
   }
 
   private void keepForScans(KeptResults kept) throws SQLException {
-    Trail.Step step = session.trail().current();
     boolean eligible =
         execution.reason.outcome() == Outcome.MISS || execution.reason == Reason.TOO_CHEAP;
-    if (step == null || !eligible || (escort == null && !session.state().staysOnOneServer())) {
+    if (!eligible || (escort == null && !session.state().staysOnOneServer())) {
       return;
     }
     try {
@@ -298,7 +297,7 @@ final class Lookup {
         kept.keep(session, plan, captured);
       }
     } catch (Refusal refusal) {
-      step.refusal = refusal.reason;
+      session.trail().current().refusal = refusal.reason;
     }
   }
 

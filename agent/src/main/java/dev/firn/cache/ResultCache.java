@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The cache, for as long as its settings stay the same. A new one starts from knowing nothing. */
@@ -29,7 +30,7 @@ public final class ResultCache {
   final double verifyShare;
 
   /** Null unless results are kept for {@code RESULT_SCAN}. */
-  final @Nullable KeptResults kept;
+  private final @Nullable KeptResults kept;
 
   volatile boolean boundsAreSuspended;
   private final Counters counters;
@@ -56,6 +57,10 @@ public final class ResultCache {
     counters.warehouse =
         (WarehouseStats)
             lowerTiers.stream().filter(WarehouseStats.class::isInstance).findAny().orElse(null);
+  }
+
+  KeptResults kept() {
+    return Objects.requireNonNull(kept);
   }
 
   public boolean keepsResults() {

@@ -242,6 +242,11 @@ public final class Session {
     return hasLocks ? lastSynchronised : Moment.NEVER;
   }
 
+  /** Only on a database that can scan them, where each statement joins the trail before it runs. */
+  boolean keepsResults() {
+    return trail != null;
+  }
+
   Trail trail() {
     if (trail == null) {
       trail = new Trail();

@@ -49,9 +49,8 @@ final class Trail {
     return count;
   }
 
-  /** Null on a database whose statements are not counted. */
-  @Nullable Step current() {
-    return count == 0 ? null : at(count);
+  Step current() {
+    return Objects.requireNonNull(at(count));
   }
 
   /** The first has the position 1. Null if it is too long ago. */

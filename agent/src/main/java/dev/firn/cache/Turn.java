@@ -63,11 +63,11 @@ public final class Turn {
   /** Counts a statement for {@code LAST_QUERY_ID}. Null if it cannot refer to earlier results. */
   public @Nullable EarlierResults count(Execution execution) {
     Tabulator tabulator = wire.driver().vendor().tabulator();
-    if (!locked || cache.kept == null || tabulator == null) {
+    if (!locked || !cache.keepsResults() || tabulator == null) {
       return null;
     }
     session.trail().add(execution);
-    return new EarlierResults(cache.kept, session, wire, tabulator);
+    return new EarlierResults(cache.kept(), session, wire, tabulator);
   }
 
   public void beforeControl(Control asked) {

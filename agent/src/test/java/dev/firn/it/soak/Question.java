@@ -26,7 +26,8 @@ record Question(String sql, List<Object> parameters) implements Serializable {
       // The comment keeps the result cache from taking over.
       case 2 ->
           new Question(
-              "select %s from shop_order /* %d */".formatted(AGGREGATES.get(random.nextInt(AGGREGATES.size())), product),
+              "select %s from shop_order /* %d */"
+                  .formatted(AGGREGATES.get(random.nextInt(AGGREGATES.size())), product),
               List.of());
       // Values that hardly ever repeat.
       default ->
