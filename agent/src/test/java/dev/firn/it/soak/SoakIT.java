@@ -79,7 +79,7 @@ class SoakIT {
 
   private Launch everyTier() throws Exception {
     return disk.mountIn(Launch.underFirn(redis.fleetSettings()))
-        .options("-Xmx192m")
+        .options("-Xmx192m", "-XX:MarkSweepAlwaysCompactCount=1")
         .settings(collector.settings())
         .settings(
             "otel.bsp.schedule.delay=500",
