@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The databases and contexts that a connection, a plan or a result still refers to. */
 final class Databases {
+  final Successions successions = new Successions();
+
   private final Cache<Object, Database> databases = whileInUse();
   private final Cache<Object, Context> contexts = whileInUse();
   private final Settings settings;
@@ -37,7 +39,10 @@ final class Databases {
             });
     return contexts.get(
         List.of(vendor.system(), state.database(), source, state.key()),
-        unused -> new Context(database, source, state.user()));
+        unused -> {
+          successions.met(source, database);
+          return new Context(database, source, state.user());
+        });
   }
 
   Collection<Database> all() {

@@ -107,6 +107,10 @@ final class KeptResults {
     named.remove(id);
   }
 
+  void forget(Database database) {
+    named.removeIf(result -> result.kept().plan().context().database == database);
+  }
+
   void keepHouse() {
     long oldestUse = System.nanoTime() - settings.idle().toNanos();
     recent.trim(oldestUse);

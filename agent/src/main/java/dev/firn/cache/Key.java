@@ -5,7 +5,7 @@ import dev.firn.vendor.Parameters;
 
 /** Everything but the data that an answer depends on. */
 final class Key {
-  private final Context context;
+  final Context context;
   private final String sql;
   final Parameters parameters;
   final Options options;

@@ -49,6 +49,9 @@ public interface LowerTier {
   /** The application cancels a statement, which this tier may be working on. */
   default void cancel(Object statement) {}
 
+  /** A database seems to be gone, and nothing from it is alive: let go of what refers to it. */
+  default void forget(Proof proof) {}
+
   default void flush() {}
 
   /** Tells other JVMs to flush, and returns whether that order is on its way. */

@@ -46,6 +46,10 @@ final class Planner {
     return plans.getIfPresent(new Topic(context, shape));
   }
 
+  void forget(Database database) {
+    plans.asMap().keySet().removeIf(topic -> topic.context().database == database);
+  }
+
   /** Hands over every plan that is still alive, with its query's id. */
   void forEach(BiConsumer<String, Plan> action) {
     plans

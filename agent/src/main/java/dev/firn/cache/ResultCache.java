@@ -144,11 +144,22 @@ public final class ResultCache {
   /** Called by one thread, about once a second. */
   public void keepHouse() {
     store.removeExpired();
+    databases.successions.forEachDeserted(this::forget);
     budget.accrue();
     lowerTiers.forEach(LowerTier::keepHouse);
     lowerTiers.stream().filter(LowerTier::takeFlushOrder).forEach(this::flushAllBut);
     if (kept != null) {
       kept.keepHouse();
+    }
+  }
+
+  private void forget(Database database) {
+    database.ledger.flush();
+    store.forget(database);
+    planner.forget(database);
+    lowerTiers.forEach(tier -> tier.forget(database.proof));
+    if (kept != null) {
+      kept.forget(database);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.firn.cache;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,11 @@ final class Shelf<K, V> {
   synchronized void remove(K key) {
     Slot<V> slot = slots.remove(key);
     bytes -= slot == null ? 0 : slot.bytes();
+  }
+
+  synchronized void removeIf(Predicate<V> unwanted) {
+    slots.values().removeIf(slot -> unwanted.test(slot.value()));
+    bytes = slots.values().stream().mapToLong(Slot::bytes).sum();
   }
 
   /** Drops what does not fit, and what was last used before this moment. */

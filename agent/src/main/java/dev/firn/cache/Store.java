@@ -66,6 +66,10 @@ final class Store {
     entries.asMap().remove(key, entry);
   }
 
+  void forget(Database database) {
+    entries.asMap().keySet().removeIf(key -> key.context.database == database);
+  }
+
   void clear() {
     entries.invalidateAll();
   }

@@ -48,6 +48,10 @@ final class Facts {
     facts.invalidateAll();
   }
 
+  void removeDead() {
+    facts.asMap().values().removeIf(fact -> !fact.origin().basis.isAlive());
+  }
+
   void removeExpired() {
     facts.cleanUp();
   }

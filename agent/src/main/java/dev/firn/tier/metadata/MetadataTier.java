@@ -14,6 +14,7 @@ import dev.firn.vendor.Aggregates.Column;
 import dev.firn.vendor.Aggregates.Count;
 import dev.firn.vendor.Aggregates.Output;
 import dev.firn.vendor.Aggregates.Value;
+import dev.firn.vendor.Proof;
 import dev.firn.vendor.Rows;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -100,6 +101,11 @@ public final class MetadataTier implements LowerTier {
   @Override
   public void flush() {
     facts.clear();
+  }
+
+  @Override
+  public void forget(Proof proof) {
+    facts.removeDead();
   }
 
   @Override

@@ -150,6 +150,16 @@ public final class Warehouse implements LowerTier, WarehouseStats {
   }
 
   @Override
+  public void forget(Proof proof) {
+    for (var entry : stocks.asMap().entrySet()) {
+      if (entry.getKey().database().equals(proof)) {
+        entry.getValue().quiet = null; // Topics go on referring to the stock.
+        stocks.invalidate(entry.getKey());
+      }
+    }
+  }
+
+  @Override
   public void keepHouse() {
     if (!swept) {
       swept = true;
