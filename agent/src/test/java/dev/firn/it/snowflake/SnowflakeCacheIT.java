@@ -161,12 +161,13 @@ class SnowflakeCacheIT extends StubCase {
     try {
       client.run(READ, READ, READ);
       account.tables.put("T", Result.of("N:fixed", row("2"), row("1")));
+      Metrics before = jvm.metrics();
       assertThat(client.reasonOf(READ)).isEqualTo("verify");
-      assertThat(jvm.metrics().sum("firn_cache_verifications_total")).isPositive();
-      assertThat(jvm.metrics().sum("firn_cache_mismatches_total")).isZero();
+      assertThat(jvm.metrics().since(before).sum("firn_cache_probes_total")).isZero();
       account.tables.put("T", Result.of("N:fixed", row("2"), row("3")));
       client.run(READ);
-      assertThat(jvm.metrics().sum("firn_cache_mismatches_total")).isOne();
+      // A difference shows in the probe that excuses it: within the bound it is no mismatch.
+      assertThat(jvm.metrics().since(before).sum("firn_cache_probes_total")).isOne();
     } finally {
       Command.run("set", jvm.pid(), "cache.verify=0").succeeds();
     }

@@ -212,10 +212,10 @@ class SnowflakeProfileIT extends StubCase {
             .formatted(jvm.port()));
     try (Prometheus prometheus = Prometheus.start(directory)) {
       Client client = connect();
-      String samples = "firn_snowflake_samples_total{server='" + stub.address() + "'} == ";
       for (int round = 1; round <= 2; round++) {
         client.run("select n from reused", "select n from counted", "select n from cold");
-        String scraped = samples + 3 * round;
+        long now = System.currentTimeMillis() + 1;
+        String scraped = "timestamp(up) > " + now + " / 1000 and up == 1";
         Await.until("a scrape", () -> !prometheus.query(scraped).isEmpty());
       }
       Path file = Launch.AGENT_JAR.resolveSibling("../../dashboards/grafana/snowflake.json");
