@@ -22,6 +22,7 @@ final class Referee {
   private static final long AFTERMATH = Duration.ofSeconds(5).toNanos();
 
   private static final int MAX_COMPLAINTS = 20;
+  private static final ThreadLocal<Connection> CONNECTIONS = new ThreadLocal<>();
 
   final LongAdder compared = new LongAdder();
   final LongAdder overlapped = new LongAdder();
@@ -29,7 +30,6 @@ final class Referee {
   final Queue<String> complaints = new ConcurrentLinkedQueue<>();
 
   private final Database db;
-  private final ThreadLocal<Connection> connections = new ThreadLocal<>();
   private volatile boolean databaseIsDown;
   private volatile long databaseCameBack = System.nanoTime() - AFTERMATH;
 
@@ -73,10 +73,10 @@ final class Referee {
 
   /** This thread's own connection, on which the agent sees nothing. */
   Connection connection() throws SQLException {
-    if (connections.get() == null || connections.get().isClosed()) {
-      connections.set(db.connect());
+    if (CONNECTIONS.get() == null || CONNECTIONS.get().isClosed()) {
+      CONNECTIONS.set(db.connect());
     }
-    return connections.get();
+    return CONNECTIONS.get();
   }
 
   private List<String> truthOf(Question question) throws SQLException {
