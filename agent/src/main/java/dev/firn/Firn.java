@@ -10,7 +10,7 @@ import dev.firn.history.History;
 import dev.firn.history.report.Reports;
 import dev.firn.instrument.Instrumenter;
 import dev.firn.jdbc.Drivers;
-import dev.firn.jdbc.JdbcHooks;
+import dev.firn.jdbc.Parts;
 import dev.firn.log.Faults;
 import dev.firn.model.Totals;
 import dev.firn.telemetry.Telemetry;
@@ -39,7 +39,7 @@ public final class Firn implements AutoCloseable {
   private final Thread housekeeper;
 
   private Settings settings;
-  private volatile @Nullable JdbcHooks hooks;
+  private volatile @Nullable Parts parts;
   private volatile @Nullable ResultCache cache;
 
   private Firn(Instrumentation instrumentation, Settings settings) {
@@ -124,7 +124,7 @@ public final class Firn implements AutoCloseable {
       history.apply(wanted, null);
       return;
     }
-    JdbcHooks active = hooks == null ? new JdbcHooks(drivers, telemetry, history) : hooks;
+    Parts active = parts == null ? new Parts(drivers, telemetry, history) : parts;
     active.keepLogins(wanted.feed().enabled() || wanted.warehouse().enabled());
     ResultCache old = cache;
     if (wanted.mode() != Mode.CACHE) {
@@ -140,21 +140,20 @@ public final class Firn implements AutoCloseable {
     active.limit(wanted.queue());
     active.profile(wanted.profile());
     telemetry.showQueues(active::queueLoads);
-    hooks = active;
-    Hooks.current = active;
-    active.checkStragglers();
+    parts = active;
+    active.listen();
   }
 
   /** What happens while Firn is off goes unseen, so all that it knew is dropped. */
   private void switchOff() {
     Hooks.current = new Hooks();
-    JdbcHooks active = hooks;
+    Parts active = parts;
     if (active != null) {
       active.close();
     }
     telemetry.showQueues(List::of);
     close(cache);
-    hooks = null;
+    parts = null;
     cache = null;
   }
 
@@ -169,7 +168,7 @@ public final class Firn implements AutoCloseable {
     History.warmUp(settings, counters);
     try {
       while (!closed.await(1, TimeUnit.SECONDS)) {
-        tidy(hooks, cache);
+        tidy(parts, cache);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -180,10 +179,10 @@ public final class Firn implements AutoCloseable {
     return telemetry.totals();
   }
 
-  private void tidy(@Nullable JdbcHooks hooks, @Nullable ResultCache cache) {
+  private void tidy(@Nullable Parts parts, @Nullable ResultCache cache) {
     try {
-      if (hooks != null) {
-        hooks.keepHouse();
+      if (parts != null) {
+        parts.keepHouse();
       }
       if (cache != null) {
         cache.keepHouse();

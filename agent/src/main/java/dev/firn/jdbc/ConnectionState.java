@@ -69,12 +69,12 @@ final class ConnectionState {
   }
 
   /** Null unless the queue limit applies at that place. */
-  static @Nullable Client client(JdbcHooks hooks, @Nullable Queue queue, Frame.Place place) {
+  static @Nullable Client client(Parts parts, @Nullable Queue queue, Frame.Place place) {
     Connection open = place.connection();
     if (queue == null || open == null || !queue.covers(place.driver(), open)) {
       return null;
     }
-    ConnectionState state = hooks.registry.connection(place.session());
+    ConnectionState state = parts.registry.connection(place.session());
     Client known = state.client;
     if (known == null || !known.belongsTo(queue)) {
       known = queue.newClient(state.source(place.driver(), open), place.driver(), open);

@@ -13,8 +13,8 @@ final class ControlCall extends Frame {
   private final @Nullable Object argument;
   private final Control control;
 
-  ControlCall(JdbcHooks hooks, Place place, String method, @Nullable Object argument) {
-    super(hooks, place);
+  ControlCall(Parts parts, Place place, String method, @Nullable Object argument) {
+    super(parts, place);
     this.method = method;
     this.argument = argument;
     this.control = Control.of(method, argument);
@@ -26,25 +26,25 @@ final class ControlCall extends Frame {
       if (!mayBeWrapper()) {
         follow();
       }
-      Client client = ConnectionState.client(hooks, hooks.queue, place);
+      Client client = ConnectionState.client(parts, parts.queue, place);
       if (client != null && (control == Control.COMMIT || control == Control.ROLLBACK)) {
         client.transactionEnds();
       }
     } catch (Throwable e) {
       Faults.report(JdbcHooks.COMPONENT, e);
-      hooks.lostTrack();
+      parts.lostTrack();
     }
     return this;
   }
 
   private void follow() {
-    ConnectionState state = hooks.registry.connection(place.session());
+    ConnectionState state = parts.registry.connection(place.session());
     Turn taken = takeTurn(state);
     if (taken != null) {
       taken.beforeControl(control);
       skipsDriver = taken.failure() != null;
     }
-    state.lane(hooks.history, place).controlled(method, argument);
+    state.lane(parts.history, place).controlled(method, argument);
   }
 
   @Override

@@ -35,29 +35,30 @@ class ExecuteCall extends Frame implements Gate {
   private @Nullable NamedQuery named;
   @Nullable Execution execution;
 
-  ExecuteCall(JdbcHooks hooks, Place place, String method) {
-    super(hooks, place);
+  ExecuteCall(Parts parts, Place place, String method) {
+    super(parts, place);
     this.statement = (Statement) place.target();
     this.method = method;
   }
 
   ExecuteCall begin(@Nullable String text, @Nullable Object keys) throws SQLException {
-    hooks.cursors.end(statement);
-    hooks.history.fetched(statement);
-    if (place.driver() instanceof StandIns standIns) {
+    parts.cursors.end(statement);
+    parts.history.fetched(statement);
+    StandIns standIns = place.driver().standIns();
+    if (standIns != null) {
       standIns.executing(statement);
     }
     read(text, keys);
     enter();
     try {
       if (mayBeWrapper()) {
-        hooks.recorder.enteringUnknownDriver();
+        parts.recorder.enteringUnknownDriver();
       } else {
         startExecution(text != null);
       }
     } catch (Throwable e) {
       Faults.report(JdbcHooks.COMPONENT, e);
-      hooks.lostTrack();
+      parts.lostTrack();
     }
     return this;
   }
@@ -67,12 +68,12 @@ class ExecuteCall extends Frame implements Gate {
     if (text != null) {
       sql = dialect().read(text);
     } else if (!mayReturnRows && method.endsWith("Batch")) {
-      batch = hooks.registry.statement(statement).takeBatch();
+      batch = parts.registry.statement(statement).takeBatch();
       sql = batch.first(dialect());
     } else {
-      StatementState state = hooks.registry.statement(statement);
+      StatementState state = parts.registry.statement(statement);
       sql = state.sql();
-      bindings = state.knownBindings(hooks.drivers);
+      bindings = state.knownBindings(parts.drivers);
     }
     boolean driverMayRefuse = text != null && statement instanceof PreparedStatement;
     if (!mayReturnRows || driverMayRefuse || keys != null || place.connection() == null) {
@@ -89,7 +90,7 @@ class ExecuteCall extends Frame implements Gate {
 
   void startExecution(boolean sentAsText) {
     Sql started = Objects.requireNonNull(sql);
-    ConnectionState state = hooks.registry.connection(place.session());
+    ConnectionState state = parts.registry.connection(place.session());
     Execution record =
         new Execution(
             state.source(place.driver(), place.connection()), started.shape().query(), start);
@@ -97,8 +98,8 @@ class ExecuteCall extends Frame implements Gate {
     record.mixedBatch = batch != null && batch.isMixed();
     connection = state;
     execution = record;
-    hooks.recorder.started(record);
-    state.lane(hooks.history, place).started(record);
+    parts.recorder.started(record);
+    state.lane(parts.history, place).started(record);
 
     named = NamedQuery.at(place, started, record, !sentAsText);
     Turn taken = takeTurn(state);
@@ -161,11 +162,11 @@ class ExecuteCall extends Frame implements Gate {
           : Objects.requireNonNullElse(ofVendor, Reason.UNSUPPORTED_DRIVER);
     }
     if (obvious == null) {
-      return hooks.forecast.reasonFor(record, started, Objects.requireNonNull(bindings).hash());
+      return parts.forecast.reasonFor(record, started, Objects.requireNonNull(bindings).hash());
     }
-    hooks.forecast.note(started, start);
+    parts.forecast.note(started, start);
     if (batch != null) {
-      batch.shapes().forEach(each -> hooks.forecast.note(each, start));
+      batch.shapes().forEach(each -> parts.forecast.note(each, start));
     }
     return obvious;
   }
@@ -173,7 +174,7 @@ class ExecuteCall extends Frame implements Gate {
   @Override
   void conclude(@Nullable Object result, @Nullable Throwable thrown) {
     if (mayBeWrapper()) {
-      hooks.recorder.leftUnknownDriver();
+      parts.recorder.leftUnknownDriver();
     }
     if (superseded) {
       return;
@@ -204,7 +205,7 @@ class ExecuteCall extends Frame implements Gate {
       Turn taken, Execution record, @Nullable Object result, @Nullable Throwable thrown) {
     boolean hasRows =
         answer == null && (result instanceof ResultSet || Boolean.TRUE.equals(result));
-    StandIns standIns = hasRows && place.driver() instanceof StandIns driver ? driver : null;
+    StandIns standIns = hasRows ? place.driver().standIns() : null;
     try {
       if (standIns != null) {
         ResultSet rows = result instanceof ResultSet resultSet ? resultSet : null;
@@ -243,19 +244,19 @@ class ExecuteCall extends Frame implements Gate {
       connection.optedOut = sql.kind() == Kind.CACHE_OFF;
     }
     record.durationNanos = System.nanoTime() - start;
-    hooks.recorder.returned(record);
+    parts.recorder.returned(record);
     boolean sampled = addToHistory(record, result);
     if (uncounted && failure == null && (sampled || record.trace != null)) {
       ResultSet rows = result instanceof ResultSet resultSet ? resultSet : null;
-      hooks.cursors.follow(record, place.connection(), statement, rows);
+      parts.cursors.follow(record, place.connection(), statement, rows);
     } else {
-      hooks.recorder.completed(record);
+      parts.recorder.completed(record);
     }
   }
 
   /** Returns whether the history wants to know how its rows are read. */
   private boolean addToHistory(Execution record, @Nullable Object result) {
-    Lane lane = Objects.requireNonNull(connection).lane(hooks.history, place);
+    Lane lane = Objects.requireNonNull(connection).lane(parts.history, place);
     Kept sample = lane.returned(record, Objects.requireNonNull(sql).kind());
     if (sample == null || !(result instanceof ResultSet || Boolean.TRUE.equals(result))) {
       return false;

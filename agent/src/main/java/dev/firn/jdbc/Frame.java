@@ -7,7 +7,6 @@ import dev.firn.cache.Turn;
 import dev.firn.log.Faults;
 import dev.firn.vendor.CachingDriver;
 import dev.firn.vendor.Driver;
-import dev.firn.vendor.StandIns;
 import dev.firn.vendor.Wire;
 import java.sql.Connection;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ abstract class Frame extends Call {
       @Nullable Connection connection,
       Object session) {}
 
-  final JdbcHooks hooks;
+  final Parts parts;
   final Place place;
 
   /** The cache that was in force as the call began. */
@@ -40,17 +39,17 @@ abstract class Frame extends Call {
   /** The target turned out to be a wrapper: the call inside it is the one that counts. */
   boolean superseded;
 
-  Frame(JdbcHooks hooks, Place place) {
-    this.hooks = hooks;
+  Frame(Parts parts, Place place) {
+    this.parts = parts;
     this.place = place;
-    this.cache = hooks.cache;
+    this.cache = parts.cache;
   }
 
   /** A driver that Firn can only name may have layers of its own, with several connections. */
   boolean hides(Driver driver, Object session) {
     return driver == place.driver()
         && (session == place.session()
-            || driver instanceof StandIns
+            || driver.standIns() != null
             || (driver.system() != null && !(driver instanceof CachingDriver)));
   }
 
@@ -76,7 +75,7 @@ abstract class Frame extends Call {
         && place.driver() instanceof CachingDriver driver
         && cache.refusalOf(driver.vendor()) == null
         && place.connection() != null
-        && hooks.drivers.areAllInstrumented()) {
+        && parts.drivers.areAllInstrumented()) {
       Connection connection = place.connection();
       Session session = state.session(cache, driver, connection);
       turn = new Turn(session, new Wire(driver, connection, session.witness));
@@ -88,13 +87,13 @@ abstract class Frame extends Call {
   public final @Nullable Throwable finish(@Nullable Object result, @Nullable Throwable thrown) {
     try {
       conclude(answer == null ? result : answer, thrown);
-      ResultCache current = hooks.cache;
+      ResultCache current = parts.cache;
       if (current != null && (turn == null || current != cache) && !superseded && mayCommit()) {
         current.mayHaveWritten();
       }
     } catch (Throwable e) {
       Faults.report(JdbcHooks.COMPONENT, e);
-      hooks.lostTrack();
+      parts.lostTrack();
     } finally {
       place.slot()[0] = place.outer();
     }

@@ -32,8 +32,9 @@ final class Frames {
       throws SQLException {
     Object session = connection == null ? target : driver.session(connection);
     Frame outer = (Frame) slot[0];
+    StandIns standIns = driver.standIns();
     if (Thread.currentThread() instanceof OwnThread
-        || (driver instanceof StandIns standIns && standIns.isAtWork())
+        || (standIns != null && standIns.isAtWork())
         || (outer != null && outer.hides(driver, session))) {
       return null;
     }

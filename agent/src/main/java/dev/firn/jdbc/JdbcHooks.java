@@ -2,15 +2,9 @@ package dev.firn.jdbc;
 
 import dev.firn.bridge.Call;
 import dev.firn.bridge.Hooks;
-import dev.firn.cache.Forecast;
 import dev.firn.cache.ResultCache;
-import dev.firn.config.ProfileSettings;
-import dev.firn.config.QueueSettings;
 import dev.firn.history.History;
 import dev.firn.log.Faults;
-import dev.firn.model.QueueLoad;
-import dev.firn.model.Recorder;
-import dev.firn.profile.Profile;
 import dev.firn.queue.Queue;
 import dev.firn.scan.Scans;
 import dev.firn.sql.Kind;
@@ -22,127 +16,27 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** Follows every connection and statement while Firn is on. */
-public final class JdbcHooks extends Hooks {
+/** Hears from the advice in the drivers, and follows every connection and statement. */
+final class JdbcHooks extends Hooks {
   static final String COMPONENT = "jdbc";
 
-  final Drivers drivers;
-  final Recorder recorder;
-  final History history;
-  final Registry registry;
-  final Cursors cursors;
-  final Forecast forecast = new Forecast();
-
-  /** Null in {@code observe} mode. */
-  volatile @Nullable ResultCache cache;
-
-  /** Null unless there is a queue limit. */
-  volatile @Nullable Queue queue;
-
-  /** Null unless {@code firn.profile} is on. */
-  volatile @Nullable Profile profile;
-
-  /** Null unless results are kept for {@code RESULT_SCAN}. */
-  private volatile @Nullable Scans scans;
-
-  /** Null once every call that began before these hooks has ended. */
-  private volatile @Nullable Stragglers stragglers;
-
-  private boolean knowsStragglers;
   private final Frames frames = new Frames();
-  private volatile boolean keepsLogins;
+  private final Parts parts;
+  private final Drivers drivers;
+  private final Registry registry;
+  private final Cursors cursors;
+  private final History history;
 
-  public JdbcHooks(Drivers drivers, Recorder recorder, History history) {
-    this.drivers = drivers;
-    this.stragglers = new Stragglers(drivers);
-    this.recorder = recorder;
-    this.history = history;
-    this.registry = new Registry(drivers);
-    this.cursors = new Cursors(recorder, history);
-  }
-
-  public synchronized void use(@Nullable ResultCache newCache) {
-    if (newCache != null) {
-      newCache.suspendBounds(stragglers != null);
-    }
-    boolean keepsResults = newCache != null && newCache.keepsResults();
-    scans = keepsResults ? Objects.requireNonNullElseGet(scans, Scans::new) : null;
-    cache = newCache;
-    registry.forgetSessions();
-  }
-
-  /** Called by one thread at a time. */
-  public void limit(QueueSettings settings) {
-    Queue current = queue;
-    if (current != null) {
-      current.apply(settings);
-    }
-    queue = settings.limit() == 0 ? null : current == null ? new Queue(settings) : current;
-  }
-
-  /** Called by one thread at a time. */
-  /** Says whether Firn may have to open connections of its own. */
-  public void keepLogins(boolean wanted) {
-    keepsLogins = wanted;
-  }
-
-  public void profile(ProfileSettings settings) {
-    Profile current = profile;
-    if (current == null || !current.settings.equals(settings)) {
-      profile = settings.enabled() ? new Profile(settings, history) : null;
-    }
-  }
-
-  public List<QueueLoad> queueLoads() {
-    Queue current = queue;
-    return current == null ? List.of() : current.loads();
-  }
-
-  /** Called by one thread, about once a second. */
-  public void keepHouse() {
-    checkStragglers();
-    registry.expunge();
-    cursors.endIdle();
-    Queue current = queue;
-    if (current != null) {
-      current.keepHouse();
-    }
-    Profile profiling = profile;
-    if (profiling != null) {
-      profiling.keepHouse();
-    }
-  }
-
-  /**
-   * Called once these hooks are in place. Only the cache needs to know, and stacks cost a pause.
-   */
-  public synchronized void checkStragglers() {
-    Stragglers waitedFor = stragglers;
-    ResultCache current = cache;
-    if (waitedFor == null || current == null || Hooks.current != this) {
-      return;
-    }
-    if (!knowsStragglers) {
-      waitedFor.find();
-      knowsStragglers = true;
-    }
-    if (waitedFor.areGone()) {
-      current.mayHaveWritten();
-      current.suspendBounds(false);
-      stragglers = null;
-    }
-  }
-
-  public void close() {
-    use(null);
-    limit(QueueSettings.OFF);
-    cursors.endAll();
-    history.forgetConnections();
+  JdbcHooks(Parts parts) {
+    this.parts = parts;
+    this.drivers = parts.drivers;
+    this.registry = parts.registry;
+    this.cursors = parts.cursors;
+    this.history = parts.history;
   }
 
   @Override
@@ -150,9 +44,8 @@ public final class JdbcHooks extends Hooks {
       Object target, String method, @Nullable String sql, @Nullable Object keys) {
     try {
       Frame.Place place = target instanceof Statement s ? frames.placeOf(s, drivers) : null;
-      Stragglers waitedFor = stragglers;
-      if (waitedFor != null && cache != null && place != null && place.outer() == null) {
-        waitedFor.callBegins();
+      if (place != null && place.outer() == null) {
+        parts.outermostCallBegins();
       }
       return place == null ? null : newCall(place, method).begin(sql, keys);
     } catch (Throwable e) {
@@ -161,20 +54,20 @@ public final class JdbcHooks extends Hooks {
   }
 
   private ExecuteCall newCall(Frame.Place place, String method) {
-    Scans scanning = scans;
+    Scans scanning = parts.scans;
     if (scanning != null) {
-      return new ScanningCall(this, place, method, scanning);
+      return new ScanningCall(parts, place, method, scanning);
     }
-    return queue == null && profile == null
-        ? new ExecuteCall(this, place, method)
-        : new SupervisedCall(this, place, method);
+    return parts.queue == null && parts.profile == null
+        ? new ExecuteCall(parts, place, method)
+        : new SupervisedCall(parts, place, method);
   }
 
   @Override
   public @Nullable Call controlling(Object target, String method, @Nullable Object argument) {
     try {
       Frame.Place place = target instanceof Connection c ? frames.placeOf(c, drivers) : null;
-      return place == null ? null : new ControlCall(this, place, method, argument).begin();
+      return place == null ? null : new ControlCall(parts, place, method, argument).begin();
     } catch (Throwable e) {
       return missed(e);
     }
@@ -186,31 +79,15 @@ public final class JdbcHooks extends Hooks {
     return new Call() {
       @Override
       public @Nullable Throwable finish(@Nullable Object result, @Nullable Throwable thrown) {
-        lostTrack();
+        parts.lostTrack();
         return thrown;
       }
     };
   }
 
-  /** Never throws, since the call's own outcome has yet to reach the application. */
-  void lostTrack() {
-    try {
-      wroteAside(null);
-      registry.disturbAll();
-    } catch (Throwable e) {
-      Faults.report(COMPONENT, e);
-    }
-  }
-
   @Override
   public void wroteAside(@Nullable Object session) {
-    ResultCache current = cache;
-    if (current != null) {
-      if (session != null) {
-        registry.disturb(session);
-      }
-      current.mayHaveWritten();
-    }
+    parts.wroteAside(session);
   }
 
   @Override
@@ -232,7 +109,7 @@ public final class JdbcHooks extends Hooks {
         Faults.report(COMPONENT, e);
       }
     }
-    if (keepsLogins
+    if (parts.keepsLogins
         && connection instanceof Connection made
         && properties instanceof Properties given) {
       drivers.of(made).keepLogin(made, given);
@@ -241,7 +118,7 @@ public final class JdbcHooks extends Hooks {
 
   /** One that hears nothing, unless it has to know the connection's whole life. */
   private Witness witnessOf(Connection connection) throws SQLException {
-    ResultCache current = cache;
+    ResultCache current = parts.cache;
     return current != null
             && drivers.of(connection) instanceof CachingDriver driver
             && driver.vendor().watchesConnecting()
@@ -260,7 +137,7 @@ public final class JdbcHooks extends Hooks {
       if (ids != null && sql != null) {
         return ids.describing(target, sql);
       }
-      if (cache != null
+      if (parts.cache != null
           && sql != null
           && mayAlterSession(sql)
           && target instanceof Connection connection
@@ -268,7 +145,7 @@ public final class JdbcHooks extends Hooks {
           && isCacheSwitch(driver.dialect(connection).read(sql).kind())) {
         return Objects.requireNonNullElse(driver.noOp(), sql);
       }
-      if (scans != null
+      if (parts.scans != null
           && sql != null
           && target instanceof Connection connection
           && drivers.of(target) instanceof CachingDriver driver) {
@@ -302,7 +179,7 @@ public final class JdbcHooks extends Hooks {
         registry.prepared(statement, drivers.of(connection).dialect(connection).read(sql));
         witnessOf(connection).prepared((Statement) statement);
       }
-      Scans scanning = scans;
+      Scans scanning = parts.scans;
       if (scanning != null && statement instanceof Statement prepared) {
         scanning.prepared(prepared, registry.statement(prepared).sql());
       }
@@ -324,7 +201,7 @@ public final class JdbcHooks extends Hooks {
       if (bindings != null) {
         bindings.set(drivers, setter, index, value, second, third);
       }
-      Scans scanning = scans;
+      Scans scanning = parts.scans;
       if (scanning != null) {
         scanning.bound(statement, setter, index, value, second, third);
       }
@@ -340,7 +217,7 @@ public final class JdbcHooks extends Hooks {
     if (bindings != null) {
       bindings.clear();
     }
-    Scans scanning = scans;
+    Scans scanning = parts.scans;
     if (scanning != null) {
       scanning.parametersCleared(statement);
     }
@@ -364,15 +241,15 @@ public final class JdbcHooks extends Hooks {
 
   @Override
   public void cancelling(Object statement) {
-    ResultCache current = cache;
+    ResultCache current = parts.cache;
     if (current != null) {
       current.cancel(statement);
     }
-    Queue limit = queue;
+    Queue limit = parts.queue;
     if (limit != null) {
       limit.cancel(statement);
     }
-    Scans scanning = scans;
+    Scans scanning = parts.scans;
     if (scanning != null) {
       scanning.cancel(statement);
     }
@@ -380,14 +257,15 @@ public final class JdbcHooks extends Hooks {
 
   @Override
   public @Nullable Call asking(Object target, String method, int argument) {
-    return target instanceof Statement statement && drivers.of(target) instanceof StandIns driver
-        ? driver.asked(statement, method, argument)
+    StandIns standIns = drivers.of(target).standIns();
+    return standIns != null && target instanceof Statement statement
+        ? standIns.asked(statement, method, argument)
         : null;
   }
 
   @Override
   public void wroteRow(Object resultSet) {
-    if (drivers.of(resultSet) instanceof StandIns) {
+    if (drivers.of(resultSet).standIns() != null) {
       wroteAside(null);
     }
   }
@@ -414,7 +292,7 @@ public final class JdbcHooks extends Hooks {
       if (closeable instanceof Connection connection) {
         registry.connectionClosed(connection);
       }
-      Scans scanning = scans;
+      Scans scanning = parts.scans;
       if (scanning != null) {
         scanning.closed(closeable);
       }

@@ -18,8 +18,8 @@ final class ScanningCall extends SupervisedCall {
   private @Nullable EarlierResults results;
   private @Nullable SQLException failure;
 
-  ScanningCall(JdbcHooks hooks, Place place, String method, Scans scans) {
-    super(hooks, place, method);
+  ScanningCall(Parts parts, Place place, String method, Scans scans) {
+    super(parts, place, method);
     this.scans = scans;
   }
 

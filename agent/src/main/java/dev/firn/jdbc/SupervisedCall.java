@@ -27,9 +27,9 @@ class SupervisedCall extends ExecuteCall {
   private @Nullable Visit visit;
   private @Nullable Survey survey;
 
-  SupervisedCall(JdbcHooks hooks, Place place, String method) {
-    super(hooks, place, method);
-    queue = hooks.queue;
+  SupervisedCall(Parts parts, Place place, String method) {
+    super(parts, place, method);
+    queue = parts.queue;
   }
 
   @Override
@@ -51,7 +51,7 @@ class SupervisedCall extends ExecuteCall {
 
   @Override
   public boolean opens() {
-    Client client = ticket == null ? ConnectionState.client(hooks, queue, place) : null;
+    Client client = ticket == null ? ConnectionState.client(parts, queue, place) : null;
     if (client != null) {
       Connection open = Objects.requireNonNull(place.connection());
       ticket = new Ticket(client, place.driver(), open, statement, Objects.requireNonNull(sql));
@@ -61,7 +61,7 @@ class SupervisedCall extends ExecuteCall {
   }
 
   private void beginVisit() throws SQLException {
-    Profile profile = hooks.profile;
+    Profile profile = parts.profile;
     Connection open = place.connection();
     if (profile == null
         || open == null
@@ -74,7 +74,7 @@ class SupervisedCall extends ExecuteCall {
     if (profiler == null) {
       return;
     }
-    ConnectionState state = hooks.registry.connection(place.session());
+    ConnectionState state = parts.registry.connection(place.session());
     boolean followsSetting = state.afterSetting;
     state.afterSetting = sql.kind() == Kind.SESSION || sql.kind() == Kind.UNKNOWN;
     boolean isQuery = sql.kind() == Kind.SELECT && execution.batchSize == 0;
@@ -86,7 +86,7 @@ class SupervisedCall extends ExecuteCall {
   /** An asynchronous query has not ended, and so has no statistics. */
   private void survey() {
     takeServerId(false);
-    Profile profile = hooks.profile;
+    Profile profile = parts.profile;
     Connection open = place.connection();
     if (profile != null
         && open != null
@@ -139,7 +139,7 @@ class SupervisedCall extends ExecuteCall {
     if (visit != null) {
       visit.publish();
     } else if (survey != null) {
-      survey.publish(hooks.recorder);
+      survey.publish(parts.recorder);
     }
     if (queue != null && mayBeWrapper() && failure == null && place.connection() != null) {
       queue.learn(place.connection(), superseded);

@@ -6,7 +6,6 @@ import dev.firn.it.harness.Await;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -20,7 +19,7 @@ class WeakStatesTest {
   @Test
   void behavesLikeAnIdentityMap() {
     List<Object> owners = Stream.<Object>generate(ArrayList::new).limit(OWNERS).toList();
-    Map<Object, Integer> model = new IdentityHashMap<>();
+    IdentityHashMap<Object, Integer> model = new IdentityHashMap<>();
     Random random = new Random(1);
     for (int step = 0; step < 10 * OWNERS; step++) {
       Object owner = owners.get(random.nextInt(OWNERS));
