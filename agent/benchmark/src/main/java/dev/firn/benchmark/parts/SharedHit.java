@@ -1,5 +1,7 @@
 package dev.firn.benchmark.parts;
 
+import static dev.firn.benchmark.report.Figures.NONE;
+
 import dev.firn.benchmark.race.Plan;
 import dev.firn.benchmark.race.Race;
 import dev.firn.benchmark.race.Runner;
@@ -24,10 +26,15 @@ import java.time.Duration;
 
 /**
  * A hit from Redis, beside the AWS JDBC wrapper's. One JVM stores the results. The readers' own
- * entries expire at once, so that every read goes to Redis and still pays for being kept.
+ * entries expire at once, so that every read goes to Redis and still pays for being kept. The
+ * wrapper proves nothing, so its counterpart is the reader with a staleness bound.
  */
 final class SharedHit {
   private static final int RANGES = 200;
+
+  /** The ciphers use the processor's own instructions only once they are fully compiled. */
+  private static final int WARM_UP_CALLS = 50_000;
+
   private static final Target SHARE_OF_TIME = Target.atMost(0.5);
 
   private final Table table =
@@ -88,9 +95,13 @@ final class SharedHit {
     Runner peer = Runner.of("AWS", peerJvm, wrapped(), hintedWork);
     Runner strict = Runner.of("strict", strictJvm, database, work);
     Runner bounded = Runner.of("staleness bound", boundedJvm, database, work);
-    double bytes = fill(filler, work);
+    fill(filler, work);
     fillWrapper(peerJvm, hintedWork);
     Race race = Race.warmUp(plan, plain, peer, strict, bounded);
+    race.warmUpFurther(plan.seconds(15), WARM_UP_CALLS);
+    // A reader that missed while it was cold has put its own short-lived entry in place of one.
+    double bytes = fill(filler, work);
+    fillWrapper(peerJvm, hintedWork);
     Metrics strictBefore = strictJvm.metrics();
     Metrics boundedBefore = boundedJvm.metrics();
     Turns<Runner, Window> turns = race.forEqualTime();
@@ -102,14 +113,16 @@ final class SharedHit {
       Metrics counted = executions[firn.equals(strict) ? 0 : 1];
       double shared = (double) counted.executions("tier=shared") / counted.executions();
       double ratio = turns.median(firn, Window::micros) / turns.median(peer, Window::micros);
+      boolean hasTarget = firn.equals(bounded);
+      Object verdict = hasTarget ? SHARE_OF_TIME.verdict(ratio) : NONE;
       table.row(
           query.name() + ", " + firn.name(),
           turns.median(plain, Window::micros),
           turns.median(peer, Window::micros),
           turns.median(firn, Window::micros),
           ratio,
-          SHARE_OF_TIME,
-          shared > 0.99 ? SHARE_OF_TIME.verdict(ratio) : Figures.percent(shared) + " from Redis",
+          hasTarget ? SHARE_OF_TIME : NONE,
+          shared > 0.99 ? verdict : Figures.percent(shared) + " from Redis",
           bytes);
     }
   }

@@ -36,6 +36,13 @@ public final class Race {
     return new Race(plan, List.of(runners));
   }
 
+  /** For calls so slow that the compiler falls quiet before it has seen enough of them. */
+  public void warmUpFurther(Duration longest, long calls) throws Exception {
+    for (Runner runner : runners) {
+      runner.time(longest, calls);
+    }
+  }
+
   public Turns<Runner, Window> forEqualTime() throws Exception {
     return Turns.take(rounds, runners, runner -> runner.time(WINDOW, Long.MAX_VALUE));
   }
