@@ -36,6 +36,11 @@ public sealed class Basis permits Entry.Result {
     return costNanos;
   }
 
+  /** How long ago its query was sent. */
+  public long ageNanos() {
+    return System.nanoTime() - since;
+  }
+
   /** Whether no change is known to have reached it. Only {@link Miss#holds} is a proof. */
   public boolean isAlive() {
     List<Table> tables = plan.reads();

@@ -15,10 +15,14 @@ sealed interface Entry {
     /** Racy: any recent use will do. */
     long usedAt;
 
+    /** When the database was asked, perhaps by another JVM. Set before it is stored. */
+    long ranAt;
+
     Result(Rows rows, Plan plan, long since, long provenAt, long costNanos) {
       super(plan, since, provenAt, costNanos);
       this.rows = rows;
       this.usedAt = since;
+      this.ranAt = since;
     }
   }
 }

@@ -107,9 +107,7 @@ final class Lookup {
       Miss miss = miss();
       LowerTier.Answer answer = tier.answer(miss);
       Entry.Result result =
-          answer == null || valuesReadClock()
-              ? null
-              : miss.resultOf(answer.rows(), askedAt, answer.savedNanos());
+          answer == null || valuesReadClock() ? null : miss.resultOf(answer, askedAt);
       if (result != null) {
         if (cache.admission.expectsReuse(key) || isAwaited()) {
           keep(result);
@@ -187,7 +185,7 @@ final class Lookup {
     if (outlivesQuery) {
       // Changes that are noticed only after the query would needlessly count against its result.
       long horizon =
-          session.keepsResults()
+          session.keepsResults() || session.database().proof.missesPassingChanges()
               ? execution.startNanos
               : Freshness.horizon(session, plan, execution.startNanos);
       cache.freshness.proveSince(horizon, session, wire, plan.account().lastCost);

@@ -15,8 +15,13 @@ public interface LowerTier {
    * Rows for the driver to replay.
    *
    * @param savedNanos what the database would have taken
+   * @param ageNanos how long ago their query ran
    */
-  record Answer(Rows rows, long savedNanos) {}
+  record Answer(Rows rows, long savedNanos, long ageNanos) {
+    public Answer(Rows rows, long savedNanos) {
+      this(rows, savedNanos, 0);
+    }
+  }
 
   Tier tier();
 

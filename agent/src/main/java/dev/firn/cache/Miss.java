@@ -4,7 +4,6 @@ import dev.firn.model.Reason;
 import dev.firn.vendor.Options;
 import dev.firn.vendor.Parameters;
 import dev.firn.vendor.Proof;
-import dev.firn.vendor.Rows;
 import dev.firn.vendor.SessionState;
 import dev.firn.vendor.Wire;
 import java.sql.SQLException;
@@ -146,13 +145,15 @@ public final class Miss {
    *
    * @param askedAt a moment before the tier was asked
    */
-  Entry.@Nullable Result resultOf(Rows rows, long askedAt, long costNanos) {
+  Entry.@Nullable Result resultOf(LowerTier.Answer answer, long askedAt) {
     if (heldFrom == Long.MAX_VALUE || !plan.isCurrent() || !session.isStateCurrent()) {
       return null;
     }
     Plan basisPlan =
         plan.ledger().isSchemaAsAt(heldFrom) ? plan : plan.narrowedTo(tables(), heldFrom);
-    Entry.Result result = new Entry.Result(rows, basisPlan, askedAt, provenAt, costNanos);
+    Entry.Result result =
+        new Entry.Result(answer.rows(), basisPlan, askedAt, provenAt, answer.savedNanos());
+    result.ranAt = askedAt - answer.ageNanos();
     result.clearedAt = Math.min(clearedAt, askedAt);
     return result;
   }

@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Policy;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.firn.config.CacheSettings;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +25,13 @@ final class Store {
   private final Cache<Key, Entry> entries;
   private final Policy<Key, Entry> policy;
   private final long maxEntryBytes;
+  private final long maxAgeNanos;
+  private final Counters counters;
 
   Store(CacheSettings settings, Counters counters) {
     maxEntryBytes = Math.min(settings.maxSize() / SHARE_OF_ONE_ENTRY, 1 << 30);
+    maxAgeNanos = TimeUnit.NANOSECONDS.convert(settings.maxAge());
+    this.counters = counters;
     entries =
         Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -50,6 +55,10 @@ final class Store {
   @Nullable Entry get(Key key, long now) {
     Entry entry = policy.getIfPresentQuietly(key);
     if (entry instanceof Entry.Result result && now - result.usedAt >= SAME_USE) {
+      // Caffeine counts from the storing, and a copy from a lower tier is older than that.
+      if (now - result.ranAt >= maxAgeNanos && entries.asMap().remove(key, result)) {
+        counters.evictedForAge.increment();
+      }
       result.usedAt = now;
       time = System.nanoTime();
       return entries.getIfPresent(key);

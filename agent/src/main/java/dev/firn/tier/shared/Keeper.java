@@ -23,7 +23,7 @@ final class Keeper implements Fleet {
   /** Part of each entry's name, so that a new one ends them all. */
   final Marker generation;
 
-  /** Renewed when all JVMs are to flush. */
+  /** Renewed when all JVMs are to flush. In names too: it may be heard before the generation. */
   final Marker flushes;
 
   private final List<Stream> streams = new CopyOnWriteArrayList<>();

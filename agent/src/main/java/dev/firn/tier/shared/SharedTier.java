@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TimeZone;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Answers with results that other JVMs have stored, and stores this one's for them. */
@@ -42,6 +43,7 @@ public final class SharedTier implements LowerTier {
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
   private final @Nullable Duration minCost;
+  private final long maxAgeNanos;
   private final SharedStats stats;
   private final Seal seal;
   private final Redis redis;
@@ -52,6 +54,7 @@ public final class SharedTier implements LowerTier {
     CacheSettings cache = settings.cache();
     seal = new Seal(secret);
     this.minCost = cache.minCost();
+    this.maxAgeNanos = TimeUnit.NANOSECONDS.convert(cache.maxAge());
     this.stats = stats;
     redis = new Redis(url, settings.shared().password(), stats);
     keeper = new Keeper(redis, seal, stats, url.tls());
@@ -94,9 +97,10 @@ public final class SharedTier implements LowerTier {
     if (entry == null || entry.rows().bytes() > miss.maxResultBytes()) {
       return null;
     }
-    boolean holds = holds(entry, miss, sharing);
+    long age = entry.ageNanos();
+    boolean holds = age < maxAgeNanos && holds(entry, miss, sharing);
     stats.add(holds ? Event.HIT : Event.OUTDATED, 1);
-    return holds ? new Answer(entry.rows(), entry.costNanos()) : null;
+    return holds ? new Answer(entry.rows(), entry.costNanos(), age) : null;
   }
 
   /** The two round trips overlap, and the probe serves the database's result as well. */
@@ -152,7 +156,8 @@ public final class SharedTier implements LowerTier {
     Object question = questionOf(miss);
     String token = Shelf.mayFit(rows) && miss.proveAgain() ? sharing.token() : null;
     if (token != null && basis.isBeyondDoubt()) {
-      shelf.store(question, new Entry(token, basis.costNanos(), rows), sharing);
+      long ranAt = System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(basis.ageNanos());
+      shelf.store(question, new Entry(token, basis.costNanos(), ranAt, rows), sharing);
     } else {
       stats.add(Event.NOT_STORED, 1);
     }
@@ -167,6 +172,7 @@ public final class SharedTier implements LowerTier {
     Options options = miss.options();
     return List.of(
         keeper.generation.value(),
+        keeper.flushes.value(),
         contexts.get(miss.context(), unused -> nameOf(miss.state())),
         miss.request().sql().key(),
         miss.parameters().slots(),

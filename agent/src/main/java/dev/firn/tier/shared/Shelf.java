@@ -30,8 +30,16 @@ final class Shelf {
   private static final int THREADS = 2;
   private static final int MAX_WAITING_TASKS = 256;
 
-  /** A result, with the token under which it was the answer and what the database took for it. */
-  record Entry(String token, long costNanos, Rows rows) {}
+  /**
+   * A result, with the token under which it was the answer and what the database took for it.
+   *
+   * @param ranAtMillis by its JVM's wall clock, which bears on its life and never on its proof
+   */
+  record Entry(String token, long costNanos, long ranAtMillis, Rows rows) {
+    long ageNanos() {
+      return TimeUnit.MILLISECONDS.toNanos(Math.max(0, System.currentTimeMillis() - ranAtMillis));
+    }
+  }
 
   private final Semaphore room = new Semaphore(MAX_WAITING_BYTES);
   private final Redis redis;
@@ -114,7 +122,8 @@ final class Shelf {
       byte[] sealed = reply();
       ByteBuffer content = sealed == null ? null : seal.open(name, sealed);
       if (content != null) {
-        return new Entry(Bytes.text(content), content.getLong(), sharing.read(content));
+        return new Entry(
+            Bytes.text(content), content.getLong(), content.getLong(), sharing.read(content));
       }
       stats.add(
           sealed == null ? Event.UNAVAILABLE : sealed.length == 0 ? Event.ABSENT : Event.INVALID,
@@ -174,7 +183,8 @@ final class Shelf {
   }
 
   private boolean write(Object question, Entry entry, Sharing sharing) {
-    Bytes content = new Bytes().put(entry.token).putLong(entry.costNanos);
+    Bytes content =
+        new Bytes().put(entry.token).putLong(entry.costNanos).putLong(entry.ranAtMillis);
     sharing.write(entry.rows, content);
     byte[] name = seal.name("entry", question);
     byte[] sealed = seal.close(name, content.toArray());

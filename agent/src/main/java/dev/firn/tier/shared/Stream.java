@@ -177,7 +177,7 @@ final class Stream implements Fleet.Channel {
 
   private void repeat(Step step) {
     try {
-      while (awake) {
+      while (awake && !closed) {
         try {
           step.take();
         } catch (RuntimeException | OutOfMemoryError e) {

@@ -98,6 +98,26 @@ class ExplanationsIT extends CacheCase {
   }
 
   @On(POSTGRES)
+  void aTriggerThatCameAndWentBetweenTwoProbes() throws Exception {
+    String create = "create trigger spill after update on other execute function spill()";
+    String drop = "drop trigger spill on other";
+    db.outside(
+        "create function spill() returns trigger language plpgsql"
+            + " as 'begin insert into big values (5000); return null; end'",
+        create, // A table's first trigger leaves a mark in the catalog.
+        drop);
+    big.cached();
+    own(OTHER_WRITE);
+    ends(
+        big,
+        () -> {
+          db.outside(create);
+          own(OTHER_WRITE);
+          db.outside(drop);
+        });
+  }
+
+  @On(POSTGRES)
   void plainWritesCostNoLookAtTheCatalog() throws Exception {
     String scans =
         """

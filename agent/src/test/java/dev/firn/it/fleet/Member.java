@@ -9,6 +9,7 @@ import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.Redis;
 import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Task;
+import dev.firn.it.harness.Threads;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -58,6 +59,11 @@ public final class Member implements AutoCloseable {
 
   public void set(String... settings) throws Exception {
     Command.run("set", jvm.pid(), String.join(",", settings)).succeeds();
+  }
+
+  /** Each command starts a JVM, so they run side by side. */
+  public static void setAll(List<Member> members, String... settings) throws Exception {
+    Threads.run(members.stream().<Task>map(member -> () -> member.set(settings)).toList());
   }
 
   public void awaitRedis(boolean up) throws Exception {

@@ -10,6 +10,7 @@ import dev.firn.it.attach.Traces;
 import dev.firn.it.harness.Await;
 import dev.firn.it.harness.Command;
 import dev.firn.it.harness.Database;
+import dev.firn.it.harness.FakeClock;
 import dev.firn.it.harness.Jvm;
 import dev.firn.it.harness.Launch;
 import dev.firn.it.harness.Machine;
@@ -19,6 +20,7 @@ import dev.firn.it.harness.Redis;
 import dev.firn.it.harness.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -28,15 +30,16 @@ import org.junit.jupiter.api.condition.OS;
 
 /** The ways to reach Redis, each set while the JVMs run. A cluster has its own history. */
 class SetupsIT {
+  private static final String SECRET = "secret-" + Redis.PASSWORD;
+
   private static Member first;
   private static Member second;
 
   @BeforeAll
   static void start() throws Exception {
     Path files = Machine.scratchDirectory();
-    String secret = "secret-" + Redis.PASSWORD;
-    first = member(Files.writeString(files.resolve("unix"), secret + "\n"));
-    second = member(Files.writeString(files.resolve("windows"), secret + " \r\n", UTF_16));
+    first = member(Files.writeString(files.resolve("unix"), SECRET + "\n"));
+    second = member(Files.writeString(files.resolve("windows"), SECRET + " \r\n", UTF_16));
   }
 
   private static Member member(Path secret) throws Exception {
@@ -111,7 +114,7 @@ class SetupsIT {
   void namesAWrongPasswordAndTakesTheRightOneFromAFile(Database db) throws Exception {
     try (Redis redis = Redis.start()) {
       db.outside(SharedIT.TABLES);
-      point(first, "redis://:wrong-" + Redis.PASSWORD + "@" + redis.address());
+      point(List.of(first), "redis://:wrong-" + Redis.PASSWORD + "@" + redis.address());
       first.jvm().awaitOutput("it refuses the user or the password");
       first.keepsDespite(db, SUM, () -> {});
 
@@ -129,8 +132,7 @@ class SetupsIT {
   void byDefaultAJvmThatOnlyWritesTellsAndACostlyQueryIsSharedAtOnce(Database db) throws Exception {
     try (Redis redis = Redis.start()) {
       db.outside(SharedIT.TABLES);
-      point(first, redis.url(), "cache.min-cost=auto");
-      point(second, redis.url(), "cache.min-cost=auto");
+      point(List.of(first, second), redis.url(), "cache.min-cost=auto");
       long hitsBefore = first.metrics().hits();
       String costly = "select sum(a.n % b.n) from big a, big b where a.n > ? and b.n < 200";
       second.keepsDespite(db, costly, () -> first.run(db, OTHER_WRITE));
@@ -152,6 +154,23 @@ class SetupsIT {
         second.run(db, write);
         assertThat(second.read(db, SUM, key)).isEqualTo(db.outsideRows(SUM, key));
       }
+    }
+  }
+
+  @On(POSTGRES)
+  void aResultsAgeCountsFromItsQueryInRedisAndInMemory(Database db) throws Exception {
+    FakeClock clock = new FakeClock();
+    String[] settings = {"firn.cache.max-age=1h", "firn.shared.secret=" + SECRET};
+    try (Redis redis = Redis.start();
+        Member reader = new Member(clock.in(Member.launch(redis, settings)))) {
+      db.outside(SharedIT.TABLES);
+      point(List.of(first), redis.url());
+      first.serves(reader, db, SUM);
+      // To the reader, each entry is now a second or less from its end.
+      clock.set(Duration.ofHours(1).minusSeconds(1));
+      int key = first.serves(reader, db, SUM);
+      Thread.sleep(1_000);
+      assertThat(reader.tierOf(db, SUM, key)).isEqualTo("database");
     }
   }
 
@@ -190,15 +209,15 @@ class SetupsIT {
   }
 
   private static void share(Database db, String url, String... more) throws Exception {
-    point(first, url, more);
-    point(second, url, more);
+    point(List.of(first, second), url, more);
     second.read(db, SUM, Member.newKey());
     first.servesDespite(second, db, SUM, () -> first.run(db, OTHER_WRITE));
   }
 
   /** Also undoes what an earlier test has set. */
-  private static void point(Member member, String url, String... more) throws Exception {
-    member.set("shared.url=" + url, "cache.min-cost=0,cache.staleness=0", String.join(",", more));
+  private static void point(List<Member> members, String url, String... more) throws Exception {
+    String usual = "cache.min-cost=0,cache.staleness=0,cache.max-age=31d";
+    Member.setAll(members, "shared.url=" + url, usual, String.join(",", more));
   }
 
   private static Path certificate(Path directory, String name) throws Exception {

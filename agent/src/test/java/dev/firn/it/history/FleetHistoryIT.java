@@ -186,8 +186,6 @@ class FleetHistoryIT {
   }
 
   private static void moveTo(String url) throws Exception {
-    for (Member member : MEMBERS) {
-      member.set("shared.url=" + url);
-    }
+    Member.setAll(MEMBERS, "shared.url=" + url);
   }
 }
