@@ -12,8 +12,6 @@ import dev.firn.tier.warehouse.Hindrance.Hindered;
 import dev.firn.tier.warehouse.sql.Parameter;
 import dev.firn.tier.warehouse.sql.Query;
 import dev.firn.tier.warehouse.sql.Refusal;
-import dev.firn.tier.warehouse.sql.Translation;
-import dev.firn.vendor.Transaction;
 import dev.firn.vendor.postgres.Inquiry;
 import dev.firn.vendor.postgres.PgBulk;
 import dev.firn.vendor.postgres.PgRows;
@@ -44,6 +42,7 @@ final class Attempt {
   private final Miss miss;
   private final Sql sql;
   private final Statement statement;
+  private final PgBulk driver;
   private final Inquiry inquiry;
 
   private long databaseNanos;
@@ -55,6 +54,7 @@ final class Attempt {
     this.miss = miss;
     sql = miss.request().sql();
     statement = miss.request().statement();
+    driver = (PgBulk) miss.wire().driver();
     inquiry = new Inquiry(miss.wire(), miss.state());
     databaseNanos = miss.lastCostNanos() == Long.MAX_VALUE ? 0 : miss.lastCostNanos();
   }
@@ -95,23 +95,25 @@ final class Attempt {
       refuse(resting);
       return null;
     }
-    Translation draft = query.translate(topic.tables, parameters, topic.settings);
+    Reading reading =
+        new Reading(
+            topic, warehouse, miss, tables -> query.translate(tables, parameters, topic.settings));
     checkWorth(topic);
-    Reading reading = Reading.of(draft, topic, warehouse, miss, inquiry);
-    Translation translation = query.translate(reading.tables(), parameters, topic.settings);
+    reading.findCopies(inquiry);
     List<PgRows.Column> columns =
         ask(() -> warehouse.texts.describe(topic, sql, parameters, statement, inquiry));
     Hindrance.NOT_DESCRIBED.unless(
-        columns.stream().map(PgRows.Column::type).toList().equals(translation.types()));
+        columns.stream().map(PgRows.Column::type).toList().equals(reading.types()));
+    // Other proofs need no round trip on this connection, which the server would take for idle.
+    Hindrance.UNPROVEN.unless(inquiry.idleLimitNanos() == 0 || miss.proveAgain());
     // Last, so that it covers the description and its check of the grants.
-    reading.prove(miss);
-    return run(topic, reading, translation, columns);
+    reading.prove();
+    return run(topic, reading, columns);
   }
 
   private List<Parameter> parameters() throws SQLException {
-    PgBulk driver = (PgBulk) miss.wire().driver();
     List<PgBulk.Bound> values = driver.boundValues(statement);
-    if (values == null || !driver.replaysText(statement)) {
+    if (values == null || !driver.canReplay(statement)) {
       throw Hindrance.STATEMENT_OPTIONS.exception();
     }
     return values.stream().map(bound -> new Parameter(bound.type(), bound.value())).toList();
@@ -139,12 +141,11 @@ final class Attempt {
     Hindrance.TOO_CHEAP.unless(databaseNanos >= warehouse.slowNanos);
   }
 
-  private Answer run(
-      Topic topic, Reading reading, Translation translation, List<PgRows.Column> columns)
+  private Answer run(Topic topic, Reading reading, List<PgRows.Column> columns)
       throws SQLException {
     long start = System.nanoTime();
     try {
-      Reading.Result result = await(reading, translation, patienceNanos(topic));
+      Reading.Result result = await(reading, patienceNanos());
       long took = System.nanoTime() - start;
       PgRows rows = rowsOf(result, columns);
       if (took < databaseNanos || warehouse.atAnyCost) {
@@ -152,7 +153,7 @@ final class Attempt {
       } else {
         topic.lost(Hindrance.NOT_FASTER);
       }
-      reading.served(translation, result, databaseNanos, warehouse);
+      reading.served(result, databaseNanos);
       warehouse.note(miss, result.visit(), new Verdict(null, databaseNanos, took));
       return new Answer(rows, databaseNanos);
     } catch (Refusal | Hindered e) {
@@ -163,14 +164,15 @@ final class Attempt {
     }
   }
 
-  private Reading.Result await(Reading reading, Translation translation, long patienceNanos) {
+  private Reading.Result await(Reading reading, long patienceNanos) {
     try {
-      Task<Reading.Result> running = reading.start(translation, miss.maxResultBytes());
+      Task<Reading.Result> running = reading.start();
       task = running;
       if (cancelled) {
         running.abandon();
       }
-      Reading.Result result = running.await(patienceNanos);
+      long queueNanos = warehouse.atAnyCost ? patienceNanos : databaseNanos;
+      Reading.Result result = running.await(queueNanos, patienceNanos);
       if (result == null) {
         throw Hindrance.TIMED_OUT.exception();
       }
@@ -180,25 +182,26 @@ final class Attempt {
     }
   }
 
-  private long patienceNanos(Topic topic) throws SQLException {
-    long idleLimit = miss.wire().transaction() == Transaction.OPEN ? topic.idleLimitNanos : 0;
+  private long patienceNanos() throws SQLException {
     long ownTimeout = SECONDS.toNanos(statement.getQueryTimeout());
     long patience =
         warehouse.atAnyCost ? MOST_PATIENCE : Math.max(LEAST_PATIENCE, 2 * databaseNanos);
-    return LongStream.of(ownTimeout, miss.state().timeoutNanos(), idleLimit)
+    return LongStream.of(ownTimeout, miss.state().timeoutNanos(), inquiry.idleLimitNanos())
         .filter(limit -> limit > 0)
         .map(limit -> limit / SHARE_OF_TIMEOUT)
         .reduce(patience, Math::min);
   }
 
-  private PgRows rowsOf(Reading.Result result, List<PgRows.Column> columns) {
+  private PgRows rowsOf(Reading.Result result, List<PgRows.Column> columns) throws SQLException {
     byte[][][] cells = result.cells().rows();
     // The database might keep other rows, or the driver hand them out through a cursor.
     int maxRows = miss.options().maxRows();
     int fetchSize = miss.options().fetchSize();
     Hindrance.STATEMENT_OPTIONS.unless(
         (maxRows == 0 || cells.length <= maxRows) && (fetchSize == 0 || cells.length < fetchSize));
-    return new PgRows(columns, new int[columns.size()], cells, result.cells().bytes());
+    int[] formats = driver.takeFormats(statement, columns);
+    BinaryCells.encode(cells, columns, formats);
+    return new PgRows(columns, formats, cells, result.cells().bytes());
   }
 
   /** What the server objects to, the application is to hear from its own statement. */

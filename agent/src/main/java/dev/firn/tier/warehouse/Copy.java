@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Some columns of a table, as one snapshot saw them. Its rows never change. */
 final class Copy {
@@ -65,6 +66,13 @@ final class Copy {
     return (rows + ROWS_PER_BLOCK - 1) / ROWS_PER_BLOCK;
   }
 
+  static long blocksOf(BitSet stripes) {
+    return stripes.stream()
+        .map(stripe -> stripe / (ROWS_PER_BLOCK / ROWS_PER_STRIPE))
+        .distinct()
+        .count();
+  }
+
   int stripes() {
     return (int) ((rows + ROWS_PER_STRIPE - 1) / ROWS_PER_STRIPE);
   }
@@ -81,8 +89,12 @@ final class Copy {
     return bounds.keySet().containsAll(wanted);
   }
 
-  /** The column with its bounds, if it is here. */
-  Column measured(Column column) {
+  /** Those that are here get their bounds. */
+  List<Column> measured(List<Column> all) {
+    return all.stream().map(this::measured).toList();
+  }
+
+  private Column measured(Column column) {
     Bounds known = bounds.get(column);
     return known == null ? column : column.with(known);
   }
@@ -92,8 +104,8 @@ final class Copy {
     return searches.merge(target, 1, Integer::sum);
   }
 
-  /** What the scan should read: only the stripes that may hold a match, if those are few. */
-  String relationFor(Scan scan, Statement statement) throws SQLException, IOException {
+  /** The stripes that may hold a match; null unless they are few. */
+  @Nullable BitSet stripesFor(Scan scan, Statement statement) throws SQLException, IOException {
     BitSet candidates = new BitSet();
     candidates.set(0, stripes());
     for (Scan.Search search : scan.searches()) {
@@ -103,13 +115,15 @@ final class Copy {
       }
     }
     int affordable = Math.min(MOST_SEEKS, Math.max(FEW_SEEKS, stripes() / STRIPES_PER_SEEK));
-    if (candidates.cardinality() == stripes() || candidates.cardinality() > affordable) {
-      return relation();
-    }
+    int count = candidates.cardinality();
+    return count == stripes() || count > affordable ? null : candidates;
+  }
+
+  String relationOf(BitSet stripes) {
     // DuckDB would test a list of stripes only after it had read their whole blocks.
     String select = "SELECT * FROM " + relation() + " WHERE ";
     StringJoiner union = new StringJoiner(" UNION ALL ", "(", ")");
-    candidates.stream().forEach(stripe -> union.add(select + STRIPE + " = " + stripe));
+    stripes.stream().forEach(stripe -> union.add(select + STRIPE + " = " + stripe));
     return union.setEmptyValue("(" + select + "false)").toString();
   }
 

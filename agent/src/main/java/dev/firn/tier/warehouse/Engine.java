@@ -128,7 +128,9 @@ final class Engine implements AutoCloseable {
 
   synchronized void drop(String database) throws SQLException, IOException {
     try {
-      execute(admin, "DETACH DATABASE IF EXISTS " + database);
+      if (!admin.isClosed()) {
+        execute(admin, "DETACH DATABASE IF EXISTS " + database);
+      }
     } finally {
       Files.deleteIfExists(file(database));
     }
@@ -144,19 +146,24 @@ final class Engine implements AutoCloseable {
     return Long.parseLong(OwnSql.values(admin, sql).get(0));
   }
 
+  /** However long it takes, no connection is closed under a query. */
   @Override
   public void close() throws SQLException, IOException {
     workers.shutdown();
     try (workspace) {
-      for (int i = 0; i < 5 && !workers.isTerminated(); i++) {
+      while (!workers.isTerminated()) {
         tasks.forEach(Task::abandon);
         workers.awaitTermination(1, SECONDS);
       }
-      for (Connection connection : connections) {
-        connection.close();
-      }
+      closeConnections();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void closeConnections() throws SQLException {
+    for (Connection connection : connections) {
+      connection.close();
     }
   }
 

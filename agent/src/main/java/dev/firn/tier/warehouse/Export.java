@@ -1,13 +1,14 @@
 package dev.firn.tier.warehouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import dev.firn.tier.warehouse.sql.Column;
 import dev.firn.vendor.postgres.Inquiry;
 import dev.firn.vendor.postgres.feed.Replication;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of an order, from a binary {@code COPY} on a connection of Firn's own. */
@@ -33,13 +34,13 @@ final class Export {
       """;
 
   /**
-   * DDL that waits for the copy would hold up every query behind it. So about one row in 100,000
-   * looks for a waiter, and fails the copy if there is one. The mention of a column keeps the
-   * server from looking only once.
+   * DDL that waits for the copy would hold up every query behind it. So about one row in 100,000,
+   * or in 10 MB of text, looks for a waiter, and fails the copy if there is one. The mention of a
+   * column keeps the server from looking only once.
    */
   private static final String GIVING_WAY =
       """
-      where random() > 1e-5 or 1 = 1 / (
+      where random() * 1e7::float8 > 100::int8%s or 1 = 1 / (
         select (count(*) filter (where pg_backend_pid() = any(pg_blocking_pids((l).pid))) = 0)::int
         from (select pg_lock_status() l offset 0) locks
         where not (l).granted and ((l).pid > 0 or copied.%s is null))""";
@@ -56,14 +57,26 @@ final class Export {
     if (!run.equals(order.run())) {
       throw new IOException("its connection reached another server than the application's");
     }
-    List<String> columns = order.columns().stream().map(column -> quoted(column.name())).toList();
+    // The rollback frees the lock while the last rows are still on their way.
     String copy =
-        "copy (select %s from %s copied %s) to stdout (format binary)\0"
+        "copy (select %s from %s copied %s) to stdout (format binary); rollback\0"
             .formatted(
-                String.join(", ", columns),
+                order.columns().stream()
+                    .map(column -> quoted(column.name()))
+                    .collect(joining(", ")),
                 order.relation().sqlName(),
-                columns.isEmpty() ? "" : GIVING_WAY.formatted(columns.get(0)));
+                givingWay(order));
     connection.send('Q', copy.getBytes(UTF_8));
+  }
+
+  private static String givingWay(Order order) {
+    String textBytes =
+        order.columns().stream()
+            .filter(column -> column.collation() != null)
+            .map(column -> " + coalesce(octet_length(copied." + quoted(column.name()) + "), 0)")
+            .collect(joining());
+    Column any = order.relation().readable().iterator().next();
+    return GIVING_WAY.formatted(textBytes, quoted(any.name()));
   }
 
   /** The next row's fields; null once the server has confirmed that there are no more. */

@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The copies that one query reads, by the names that it gives their tables. */
 final class Reading {
@@ -27,28 +29,47 @@ final class Reading {
 
   record Result(Cells cells, WarehouseVisit visit) {}
 
+  private final Topic topic;
+  private final Warehouse warehouse;
+  private final Miss miss;
+  private final Function<Map<String, Table>, Translation> translator;
   private final Map<String, Demand> demands = new HashMap<>();
+
+  /** At first a guess, which as a rule spares a second translation. */
   private final Map<String, Copy> copies = new HashMap<>();
 
-  private Reading() {}
+  private Translation translation;
+
+  /** Throws if the query is not for the engine. */
+  Reading(
+      Topic topic,
+      Warehouse warehouse,
+      Miss miss,
+      Function<Map<String, Table>, Translation> translator) {
+    this.topic = topic;
+    this.warehouse = warehouse;
+    this.miss = miss;
+    this.translator = translator;
+    topic.relations.forEach(
+        (name, relation) ->
+            copies.compute(
+                name, (unused, none) -> warehouse.stockOf(miss, relation).copyWith(Set.of())));
+    translation = translator.apply(tables());
+  }
 
   /** Throws unless every table has a copy, and registers the demand for those that have none. */
-  static Reading of(Translation draft, Topic topic, Warehouse warehouse, Miss miss, Inquiry inquiry)
-      throws SQLException {
-    Reading reading = new Reading();
-    for (Scan scan : draft.scans()) {
-      Relation relation = topic.relation(scan.table().name());
-      Stock stock = warehouse.stockOf(miss, relation);
-      reading
-          .demands
-          .computeIfAbsent(
-              scan.table().name(), name -> new Demand(relation, stock, new HashSet<>()))
-          .columns()
-          .addAll(scan.columns());
+  void findCopies(Inquiry inquiry) throws SQLException {
+    for (Scan scan : translation.scans()) {
+      Demand demand = demands.computeIfAbsent(scan.table().name(), this::newDemand);
+      scan.columns().forEach(column -> demand.columns().add(unmeasured(column)));
     }
-    List<Demand> unmet = reading.findCopies();
+    Map<String, Copy> guessed = Map.copyOf(copies);
+    List<Demand> unmet = meetDemands();
     if (unmet.isEmpty()) {
-      return reading;
+      if (!copies.equals(guessed)) {
+        translation = translator.apply(tables());
+      }
+      return;
     }
     topic.lacking = Demand.parts(unmet);
     List<Hindrance> hindrances = new ArrayList<>();
@@ -58,7 +79,13 @@ final class Reading {
     throw hindrances.stream().max(Hindrance::compareTo).orElseThrow().exception();
   }
 
-  private List<Demand> findCopies() {
+  private Demand newDemand(String name) {
+    Relation relation = topic.relation(name);
+    return new Demand(relation, warehouse.stockOf(miss, relation), new HashSet<>());
+  }
+
+  private List<Demand> meetDemands() {
+    copies.clear();
     List<Demand> unmet = new ArrayList<>();
     demands.forEach(
         (name, demand) -> {
@@ -84,21 +111,27 @@ final class Reading {
   }
 
   /** The tables, with the bounds of what their copies hold. */
-  Map<String, Table> tables() {
+  private Map<String, Table> tables() {
     Map<String, Table> tables = new HashMap<>();
-    demands.forEach(
-        (name, demand) -> {
-          List<Column> columns = demand.relation().columns();
-          tables.put(name, new Table(name, columns.stream().map(copy(name)::measured).toList()));
+    topic.relations.forEach(
+        (name, relation) -> {
+          Copy copy = copies.get(name);
+          List<Column> columns = relation.columns();
+          tables.put(name, new Table(name, copy == null ? columns : copy.measured(columns)));
         });
     return tables;
+  }
+
+  /** The OIDs of the result's columns. */
+  List<Integer> types() {
+    return translation.types();
   }
 
   /**
    * Copies come from different snapshots. They show one state of the database only if a probe that
    * was sent after all of them found no change to any, whatever the staleness bound.
    */
-  void prove(Miss miss) throws SQLException {
+  void prove() throws SQLException {
     for (Copy copy : copies.values()) {
       Hindrance.UNPROVEN.unless(miss.proveSince(copy.finishedAt));
       boolean holds = miss.holds(copy.basis);
@@ -110,33 +143,39 @@ final class Reading {
     }
   }
 
-  Task<Result> start(Translation translation, long maxBytes) {
+  Task<Result> start() {
+    long maxBytes = miss.maxResultBytes();
     Set<Engine> engines = new HashSet<>();
     copies.values().forEach(copy -> engines.add(copy.engine));
     // Across a suspend, the same name could stand for another copy.
     Hindrance.NOT_COPIED.unless(engines.size() == 1);
-    return engines.iterator().next().submit(statement -> read(translation, maxBytes, statement));
+    return engines.iterator().next().submit(statement -> read(maxBytes, statement));
   }
 
-  private Result read(Translation translation, long maxBytes, Statement statement)
-      throws SQLException, IOException {
+  private Result read(long maxBytes, Statement statement) throws SQLException, IOException {
     IdentityHashMap<Scan, String> relations = new IdentityHashMap<>();
     long blocks = 0;
+    long sought = 0;
+    boolean seeksOnly = true;
     for (Scan scan : translation.scans()) {
       Copy copy = copy(scan.table().name());
-      relations.put(scan, copy.relationFor(scan, statement));
+      BitSet stripes = copy.stripesFor(scan, statement);
+      relations.put(scan, stripes == null ? copy.relation() : copy.relationOf(stripes));
+      seeksOnly &= stripes != null;
+      sought += stripes == null ? 0 : Copy.blocksOf(stripes);
       blocks += Copy.blocksOf(copy.rows);
     }
     String sql = translation.sql(relations::get, maxBytes);
     try (ResultSet rows = statement.executeQuery(sql)) {
-      long scanned = Math.min(blocks, DuckDb.blocksScanned(statement.getConnection()));
+      long scanned =
+          seeksOnly ? sought : Math.min(blocks, DuckDb.blocksScanned(statement.getConnection()));
       Cells cells = translation.render(rows, maxBytes);
       return new Result(cells, new WarehouseVisit(null, blocks, scanned));
     }
   }
 
   /** Credits the copies, and orders access paths for searches that minimum and maximum did not. */
-  void served(Translation translation, Result result, long savedNanos, Warehouse warehouse) {
+  void served(Result result, long savedNanos) {
     Demand.parts(List.copyOf(demands.values()))
         .forEach((stock, part) -> stock.saved((long) (part * savedNanos)));
     boolean scannedMuch = result.visit().blocksScanned() > translation.scans().size();

@@ -22,6 +22,7 @@ final class Task<T> {
 
   private final Work<T> work;
   private final CompletableFuture<T> result = new CompletableFuture<>();
+  private volatile boolean started;
   private @Nullable Statement running;
 
   Task(Work<T> work) {
@@ -29,6 +30,7 @@ final class Task<T> {
   }
 
   void run(Connection connection) {
+    started = true;
     try (Statement statement = connection.createStatement()) {
       nowRunning(statement);
       try {
@@ -43,20 +45,30 @@ final class Task<T> {
     }
   }
 
-  /** Null if it was abandoned, or took too long. Like a driver, it is deaf to interrupts. */
-  @Nullable T await(long patienceNanos) throws SQLException {
+  /**
+   * Null if it was abandoned, or took too long. Like a driver, it is deaf to interrupts.
+   *
+   * @param queueNanos how much of the patience may go on waiting for a thread
+   */
+  @Nullable T await(long queueNanos, long patienceNanos) throws SQLException {
     long start = System.nanoTime();
+    long limit = Math.min(queueNanos, patienceNanos);
     boolean interrupted = false;
     try {
       while (true) {
         try {
-          return result.get(patienceNanos - (System.nanoTime() - start), NANOSECONDS);
+          return result.get(limit - (System.nanoTime() - start), NANOSECONDS);
         } catch (InterruptedException e) {
           interrupted = true;
+        } catch (TimeoutException e) {
+          if (!started || limit == patienceNanos) {
+            abandon();
+            return null;
+          }
+          limit = patienceNanos;
         }
       }
-    } catch (TimeoutException | CancellationException e) {
-      abandon();
+    } catch (CancellationException e) {
       return null;
     } catch (ExecutionException e) {
       throw Members.failure(e.getCause() == null ? e : e.getCause());

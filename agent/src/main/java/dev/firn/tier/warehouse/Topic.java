@@ -1,10 +1,7 @@
 package dev.firn.tier.warehouse;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.firn.model.Labelled;
 import dev.firn.tier.warehouse.sql.SessionSettings;
-import dev.firn.tier.warehouse.sql.Table;
 import dev.firn.vendor.postgres.Inquiry;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,16 +15,10 @@ final class Topic {
   private static final int LOSSES_BEFORE_REST = 3;
   private static final long REST = Duration.ofMinutes(1).toNanos();
 
-  private static final String IDLE_LIMIT =
-      "select date_part('epoch', current_setting('idle_in_transaction_session_timeout')::interval)";
-
   final SessionSettings settings;
 
-  /** How long the server lets a transaction wait for its next statement; 0 is for ever. */
-  final long idleLimitNanos;
-
-  /** By their names in the query, as are the relations. */
-  final Map<String, Table> tables;
+  /** By their names in the query. */
+  final Map<String, Relation> relations;
 
   /** What the planner expects the query to take; negative until it has been asked. */
   volatile long estimatedNanos = -1;
@@ -35,19 +26,13 @@ final class Topic {
   /** The tables that it last lacked, each with its part of a scan's time. */
   volatile Map<Stock, Double> lacking = Map.of();
 
-  private final Map<String, Relation> relations;
   private @Nullable Labelled restingFor;
   private long restsUntil;
   private int losses;
 
   Topic(Inquiry inquiry, Set<String> names) throws SQLException {
-    var rows = inquiry.askCatalog(SessionSettings.SQL + ";\n" + IDLE_LIMIT);
-    settings = SessionSettings.of(rows.get(0));
-    idleLimitNanos = (long) (Double.parseDouble(rows.get(1)[0]) * 1e9);
+    settings = SessionSettings.of(inquiry.askCatalog(SessionSettings.SQL).get(0));
     relations = Relation.resolve(inquiry, names);
-    tables =
-        relations.keySet().stream()
-            .collect(toMap(name -> name, name -> new Table(name, relation(name).columns())));
   }
 
   Relation relation(String name) {

@@ -120,7 +120,7 @@ public final class Warehouse implements LowerTier, WarehouseStats {
   }
 
   Stock stockOf(Miss miss, Relation relation) {
-    return stocks.get(new TableKey(miss.proof(), relation.name()), unused -> new Stock());
+    return stocks.get(new TableKey(miss.proof(), relation.sqlName()), unused -> new Stock());
   }
 
   void note(Miss miss, WarehouseVisit visit, Verdict verdict) {

@@ -26,6 +26,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -81,18 +82,37 @@ class AnswersIT {
            '00000000-0000-0000-0000-000000000000');
         insert into t (id) values (3)
         """);
-    Connection connection = db.connect();
-    Sql.run(connection, "set time zone 'UTC'");
-    String query = "select t.*, id as \"Alias\", id + 1 from t where id <> ? order by t.id";
-    List<Object> live = transcript(connection, "/* firn:no-cache */ " + query);
+    String query = "select t.*, id as \"Alias\", id + 1, n9 * 2 from t where id <> ? order by t.id";
+    Connection first = inUtc(db);
+    until("served", () -> transcript(first, query));
 
-    until("served", () -> assertThat(transcript(connection, query)).isEqualTo(live));
+    // The driver turns to binary at a statement's sixth execution.
+    for (Database each : List.of(db, db.withOption("binaryTransferEnable=BOOL"))) {
+      Connection connection = inUtc(each);
+      for (int execution = 1; execution <= 7; execution++) {
+        List<Object> live = transcript(connection, "/* firn:no-cache */ " + query);
+        assertThat(outcomeOf(() -> assertThat(transcript(connection, query)).isEqualTo(live)))
+            .isEqualTo("served");
+      }
+    }
+  }
+
+  @On(POSTGRES)
+  void tablesWhoseNamesReadAlikeHaveCopiesOfTheirOwn(Database db) throws Exception {
+    db.outside(
+        "create schema a",
+        "create schema \"a.b\"",
+        "create table a.\"b.c\" as select 1 id",
+        "create table \"a.b\".c as select generate_series(1, 2) id");
+    Connection connection = db.connect();
+    assertServed(db, connection, "select count(*) from a.\"b.c\" where 0 <> ?");
+    assertServed(db, connection, "select count(*) from \"a.b\".c where 0 <> ?");
   }
 
   @On(POSTGRES)
   void aLiteralOrAParameterChangesTheType(Database db) throws Exception {
     db.outside(SALES);
-    Connection connection = db.connect();
+    Connection connection = db.withOption("prepareThreshold=0").connect();
     for (String literal : List.of("1", "5000000000", "1.50")) {
       String query = "select id + " + literal + " from sales where id <> ? order by 1";
       List<Object> live = transcript(connection, "/* firn:no-cache */ " + query);
@@ -200,6 +220,12 @@ class AnswersIT {
     assertThat(added.executions("tier=warehouse")).isPositive();
   }
 
+  private static Connection inUtc(Database db) throws SQLException {
+    Connection connection = db.connect();
+    Sql.run(connection, "set time zone 'UTC'");
+    return connection;
+  }
+
   private static void numbers(Database db) throws Exception {
     db.outside("create table n as select generate_series(1, 10000) id");
   }
@@ -218,7 +244,7 @@ class AnswersIT {
     return catchThrowableOfType(SQLException.class, task::run).getSQLState();
   }
 
-  /** Every column's description, then every value as an object and as text. */
+  /** Every column's description, then every value as an object, as text and as bytes. */
   private static List<Object> transcript(Connection connection, String query) throws SQLException {
     List<Object> seen = new ArrayList<>();
     try (PreparedStatement statement = connection.prepareStatement(query);
@@ -239,6 +265,7 @@ class AnswersIT {
       while (result.next()) {
         for (int i = 1; i <= columns.getColumnCount(); i++) {
           Collections.addAll(seen, result.getObject(i), result.getString(i));
+          seen.add(Arrays.toString(result.getBytes(i)));
         }
       }
     }

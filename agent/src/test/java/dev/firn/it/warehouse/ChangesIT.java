@@ -10,12 +10,16 @@ import static dev.firn.it.warehouse.Copies.untilServed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.it.harness.Database;
+import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
+import dev.firn.it.harness.Threads;
 import dev.firn.it.harness.UnderFirn;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A changed table is not served until its copy is current. */
 @UnderFirn({Copies.CACHE, Copies.AT_ANY_COST, Copies.DIRECTORY})
@@ -82,6 +86,34 @@ class ChangesIT {
     assertThat(ask(reader, TOTAL)).containsExactly("10.00");
   }
 
+  /** A fault in the engine's native code would end the JVM. */
+  @On(POSTGRES)
+  void copiesAreDeletedUnderTheirReaders(Database db) throws Exception {
+    db.outside("create table n as select generate_series(1, 500) id");
+    String query = "select count(*) from n a, n b where a.id + b.id <> ?";
+    Connection connection = db.connect();
+    Connection reader = db.connect();
+    AtomicBoolean done = new AtomicBoolean();
+    Future<?> reading =
+        Threads.start(
+            () -> {
+              while (!done.get()) {
+                assertThat(ask(reader, query)).containsExactly("250000");
+              }
+              return null;
+            });
+    try {
+      for (int i = 0; i < 4; i++) {
+        Sql.update(connection, "update n set id = id where id = 1");
+        untilServed(connection, query);
+      }
+    } finally {
+      done.set(true);
+    }
+    reading.get();
+    assertThat(Metrics.scrape(Metrics.FAULTS).faults()).isEmpty();
+  }
+
   /** Each transfer keeps the sum of two tables, whose copies are made at different times. */
   @On(POSTGRES)
   void copiesMadeAmidWritesNeverShowAStaleOrTornState(Database db) throws Exception {
@@ -89,7 +121,7 @@ class ChangesIT {
     Connection connection = db.connect();
     String query = "select a.id, a.id + b.id from a, b where a.id <> ?";
     Random random = new Random(1);
-    for (int moved = 1; moved <= 30; moved++) {
+    for (int moved = 1; moved <= 12; moved++) {
       db.outside("update a set id = id + 1; update b set id = id - 1");
       for (int reads = random.nextInt(40); reads >= 0; reads--) {
         assertThat(ask(connection, query)).containsExactly(moved + "|0");

@@ -74,6 +74,18 @@ class NeighboursIT {
   @On(POSTGRES)
   void aCopyGivesWayToAMigration(Database db) throws Exception {
     db.outside("create unlogged table t as select generate_series(1, 3000000) id");
+    assertGivesWay(db, "select 1 from t where id = ?");
+  }
+
+  @On(POSTGRES)
+  void soDoesOneOfFewButWideRows(Database db) throws Exception {
+    db.outside(
+        "create table one as select repeat('x', 100000) x",
+        "create unlogged table t as select id, x from generate_series(1, 10000) id, one");
+    assertGivesWay(db, "select x from t where id = ?");
+  }
+
+  private static void assertGivesWay(Database db, String query) throws Exception {
     String copying =
         "select from pg_stat_activity where datname = current_database() and query like 'copy (%'";
     String waiting = "select from pg_locks where relation = 't'::regclass and not granted";
@@ -81,7 +93,7 @@ class NeighboursIT {
     jvm.run(
         () -> {
           Connection connection = db.connect();
-          Copies.until("copying", () -> ask(connection, "select 1 from t where id = ?"));
+          Copies.until("copying", () -> ask(connection, query));
         });
     Await.until("the copy to begin", () -> !db.outsideRows(copying).isEmpty());
 

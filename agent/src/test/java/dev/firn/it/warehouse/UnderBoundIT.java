@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.it.harness.Database;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
+import dev.firn.it.harness.Task;
 import dev.firn.it.harness.UnderFirn;
 import java.sql.Connection;
+import java.time.Duration;
 
 /** A staleness bound allows an earlier state of the database, but not one that never was. */
 @UnderFirn({Copies.CACHE, Copies.AT_ANY_COST, Copies.DIRECTORY, "firn.cache.staleness=1h"})
@@ -25,5 +27,24 @@ class UnderBoundIT {
 
     Sql.update(connection, "update b set id = 5");
     assertThat(ask(connection, sum)).containsExactly("6");
+  }
+
+  @On(POSTGRES)
+  void answersDoNotMakeABusyTransactionLookIdle(Database db) throws Exception {
+    db.outside(Copies.SALES);
+    Connection connection = db.connect();
+    Copies.untilServed(connection, Copies.TOTAL);
+
+    Sql.run(connection, "set idle_in_transaction_session_timeout = 1500", "begin");
+    long end = System.nanoTime() + Duration.ofSeconds(2).toNanos();
+    Task busy =
+        () -> {
+          while (System.nanoTime() < end) {
+            assertThat(ask(connection, Copies.TOTAL)).containsExactly("68.75");
+            Thread.sleep(20);
+          }
+          Sql.run(connection, "commit");
+        };
+    assertThat(Copies.outcomeOf(busy)).isEqualTo("served");
   }
 }
