@@ -124,6 +124,7 @@ final class Accelerator {
       case NOT_FASTER -> "The database is faster.";
       case STATEMENT_OPTIONS ->
           "Its row limit, its fetch size or the driver's settings rule it out.";
+      case OVERLOADED -> "The database has its own form of an operator, function, cast or type.";
       case NOT_DESCRIBED -> "The server refused to check it, for a grant, an error or a lock.";
       case ENGINE_ERROR -> "The engine failed on it, perhaps for lack of firn.warehouse.memory.";
       case TIMED_OUT -> "It ran too long in the warehouse.";

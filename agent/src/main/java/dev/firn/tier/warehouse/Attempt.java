@@ -95,6 +95,7 @@ final class Attempt {
       refuse(resting);
       return null;
     }
+    Hindrance.OVERLOADED.unless(!topic.overloaded);
     Reading reading =
         new Reading(
             topic, warehouse, miss, tables -> query.translate(tables, parameters, topic.settings));
@@ -122,7 +123,7 @@ final class Attempt {
   private Topic topicOf(Query query) throws SQLException {
     Topic topic = warehouse.topics.getIfPresent(miss.analysis());
     if (topic == null) {
-      topic = ask(() -> new Topic(inquiry, query.tables()));
+      topic = ask(() -> new Topic(inquiry, query.tables(), sql.shape().mentions().calls()));
       warehouse.topics.put(miss.analysis(), topic);
     }
     return topic;
@@ -201,7 +202,7 @@ final class Attempt {
         (maxRows == 0 || cells.length <= maxRows) && (fetchSize == 0 || cells.length < fetchSize));
     int[] formats = driver.takeFormats(statement, columns);
     BinaryCells.encode(cells, columns, formats);
-    return new PgRows(columns, formats, cells, result.cells().bytes());
+    return new PgRows(columns, formats, cells, result.cells().bytes(), result.unsorted());
   }
 
   /** What the server objects to, the application is to hear from its own statement. */

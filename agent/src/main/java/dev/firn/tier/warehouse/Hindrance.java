@@ -17,6 +17,7 @@ public enum Hindrance implements Labelled {
   TOO_CHEAP,
   NOT_FASTER,
   STATEMENT_OPTIONS,
+  OVERLOADED,
   NOT_DESCRIBED,
   ENGINE_ERROR,
   TIMED_OUT;

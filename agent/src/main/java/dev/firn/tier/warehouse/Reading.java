@@ -27,7 +27,7 @@ import java.util.function.Function;
 final class Reading {
   private static final int SEARCHES_BEFORE_PATH = 3;
 
-  record Result(Cells cells, WarehouseVisit visit) {}
+  record Result(Cells cells, Set<Integer> unsorted, WarehouseVisit visit) {}
 
   private final Topic topic;
   private final Warehouse warehouse;
@@ -170,7 +170,7 @@ final class Reading {
       long scanned =
           seeksOnly ? sought : Math.min(blocks, DuckDb.blocksScanned(statement.getConnection()));
       Cells cells = translation.render(rows, maxBytes);
-      return new Result(cells, new WarehouseVisit(null, blocks, scanned));
+      return new Result(cells, translation.unsorted(), new WarehouseVisit(null, blocks, scanned));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.firn.tier.warehouse;
 
 import dev.firn.model.Labelled;
+import dev.firn.tier.warehouse.sql.Overloads;
 import dev.firn.tier.warehouse.sql.SessionSettings;
 import dev.firn.vendor.postgres.Inquiry;
 import java.sql.SQLException;
@@ -17,6 +18,9 @@ final class Topic {
 
   final SessionSettings settings;
 
+  /** Whether an operator, function or type in the query may not be the built-in one. */
+  final boolean overloaded;
+
   /** By their names in the query. */
   final Map<String, Relation> relations;
 
@@ -30,8 +34,9 @@ final class Topic {
   private long restsUntil;
   private int losses;
 
-  Topic(Inquiry inquiry, Set<String> names) throws SQLException {
+  Topic(Inquiry inquiry, Set<String> names, Set<String> calls) throws SQLException {
     settings = SessionSettings.of(inquiry.askCatalog(SessionSettings.SQL).get(0));
+    overloaded = !inquiry.ask(Overloads.SQL, calls).isEmpty();
     relations = Relation.resolve(inquiry, names);
   }
 

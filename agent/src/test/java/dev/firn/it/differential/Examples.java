@@ -65,6 +65,9 @@ final class Examples {
       select id from many order by id * 0 limit 3
       select worded from many order by worded
       select sum(f8) from few
+      select id from few where id not in ((select max(id) from many having count(*) < 0))
+      select id from few where id / 00000000000000000002 = 1
+      select count(*), 1 as xmin from few group by "xmin"
       select sum(free), max(broken) from few where id > 0
       """;
 

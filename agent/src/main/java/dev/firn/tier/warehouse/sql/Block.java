@@ -25,6 +25,8 @@ final class Block {
   private final Select select;
   private final Scope scope;
   private final List<Item> items = new ArrayList<>();
+  private final List<Expr> resolvedItems;
+  private final List<String> labels;
   private final List<Output> outputs = new ArrayList<>();
   private final String fromAndWhere;
   private final @Nullable Grouping grouping;
@@ -45,6 +47,8 @@ final class Block {
     FromClause from = FromClause.of(select.from(), inputs);
     scope = from.scope();
     select.items().forEach(this::expand);
+    resolvedItems = items.stream().map(item -> scope.resolved(item.expr())).toList();
+    labels = items.stream().map(Labels::of).toList();
     fromAndWhere = "FROM " + from.sql() + where(Expressions.ofFilter(inputs, scope, outer));
     resultHazards = new Hazards(outermost);
     rowHazards = new Hazards(outermost);
@@ -112,11 +116,7 @@ final class Block {
   Value sortKey(Expr expr) {
     int index = position(expr, true);
     if (index < 0) {
-      index =
-          items.stream()
-              .map(item -> scope.resolved(item.expr()))
-              .toList()
-              .indexOf(scope.resolved(expr));
+      index = resolvedItems.indexOf(scope.resolved(expr));
     }
     SYNTAX.unless(index >= 0 || !select.distinct());
     return index >= 0 ? outputs.get(index).value() : results.result(expr);
@@ -184,9 +184,12 @@ final class Block {
     if (!byLabel || !(expr instanceof Name name) || !name.table().isEmpty()) {
       return -1;
     }
-    List<Item> named = items.stream().filter(item -> Labels.of(item).equals(name.name())).toList();
-    RELATION.unless(
-        named.stream().map(item -> scope.resolved(item.expr())).distinct().count() <= 1);
-    return named.isEmpty() ? -1 : items.indexOf(named.get(0));
+    int first = labels.indexOf(name.name());
+    for (int i = first + 1; first >= 0 && i < labels.size(); i++) {
+      RELATION.unless(
+          !labels.get(i).equals(name.name())
+              || resolvedItems.get(i).equals(resolvedItems.get(first)));
+    }
+    return first;
   }
 }

@@ -21,7 +21,7 @@ final class Cursor {
   private static final int MAX_NAME_BYTES = 63;
   private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|";
 
-  /** PostgreSQL's reserved words, and the names of its system columns. */
+  /** PostgreSQL's reserved words. */
   private static final Set<String> RESERVED =
       Dialect.words(
           """
@@ -34,8 +34,11 @@ final class Cursor {
           or order outer overlaps placing primary references returning right select session_user
           similar some symmetric system_user table tablesample then to trailing true union unique
           user using variadic verbose when where window with
-          tableoid xmin xmax cmin cmax ctid
           """);
+
+  /** Every table has these, quoted or not, and they hide a label or an outer query's column. */
+  private static final Set<String> SYSTEM_COLUMNS =
+      Dialect.words("tableoid xmin xmax cmin cmax ctid");
 
   private final Tokens tokens;
   private int at;
@@ -115,7 +118,7 @@ final class Cursor {
   }
 
   String name() {
-    SYNTAX.unless(isAtName());
+    SYNTAX.unless(isAtName() && !SYSTEM_COLUMNS.contains(peek(0).value()));
     return label();
   }
 

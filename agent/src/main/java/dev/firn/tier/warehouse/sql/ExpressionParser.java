@@ -114,6 +114,8 @@ final class ExpressionParser {
       return new Call(Operation.IN_QUERY, left, new Subquery(select.get()));
     }
     List<Expr> arguments = in.commaList(this::nested);
+    // In more brackets it is still a set of rows, and an empty one is not a null.
+    SYNTAX.unless(arguments.size() > 1 || !(arguments.get(0) instanceof Subquery));
     arguments.add(0, left);
     return new Call(Operation.IN, arguments);
   }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What one translation is made from, and the scans that it has found so far. */
 final class Inputs {
@@ -58,7 +59,7 @@ final class Inputs {
 
   Value constant(Expr constant) {
     if (constant instanceof Literal literal) {
-      return Constants.of(literal.type(), literal.text(), settings);
+      return constant(literal.type(), literal.text());
     }
     Parameter parameter = parameters.get(((Placeholder) constant).index());
     Type type = Type.of(parameter.type());
@@ -67,6 +68,11 @@ final class Inputs {
     }
     Object value = parameter.value();
     String text = value instanceof byte[] bytes ? BinaryFormat.toText(type, bytes) : (String) value;
-    return Constants.of(type, text, settings);
+    return constant(type, text);
+  }
+
+  private Value constant(Type type, @Nullable String text) {
+    TOO_COMPLEX.unless(text == null || text.length() <= Value.MAX_LENGTH);
+    return counted(Constants.of(type, text, settings));
   }
 }

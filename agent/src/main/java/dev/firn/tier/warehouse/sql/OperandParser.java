@@ -26,7 +26,7 @@ final class OperandParser {
       Dialect.words("count sum avg min max bool_and bool_or");
   private static final Set<String> INTERVAL_FIELDS =
       Dialect.words("year month day hour minute second");
-  private static final Pattern INTEGER = Pattern.compile("-?\\d{1,19}");
+  private static final Pattern INTEGER = Pattern.compile("-?0*\\d{1,19}");
 
   private final Cursor in;
   private final Supplier<Expr> expression;

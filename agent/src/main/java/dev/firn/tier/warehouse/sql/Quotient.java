@@ -47,8 +47,7 @@ final class Quotient {
   static Value of(Value dividend, Value divisor) {
     BigDecimal smallest = BigDecimal.ONE.movePointLeft(divisor.scale()).max(divisor.bounds().low());
     BigDecimal largest = dividend.bounds().magnitude().divide(smallest, 0, RoundingMode.UP);
-    BigDecimal held = BigDecimal.ONE.movePointRight(Decimals.MAX_WIDTH - SCALE);
-    return of(dividend, divisor, SCALE).withBounds(Bounds.around(largest.min(held)));
+    return of(dividend, divisor, SCALE).withBounds(Bounds.around(largest));
   }
 
   static Value average(Value sum, Value count, Bounds bounds) {

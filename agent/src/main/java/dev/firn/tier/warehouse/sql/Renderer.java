@@ -53,15 +53,15 @@ final class Renderer {
               index,
               output.hasVaryingScale() ? fetch(projection.add(output.shownScale())) : 0));
     }
-    List<String> sorted = keys.stream().map(key -> key.sql).toList();
-    tiesMatter =
-        window.cuts()
-            && outputs.stream()
-                .anyMatch(output -> output.hasVaryingScale() || !sorted.contains(output.sql));
+    tiesMatter = window.cuts() && outputs.stream().anyMatch(output -> differsInTies(output, keys));
     if (tiesMatter) {
-      sorted.forEach(key -> keyIndexes.add(fetch(asText(projection.add(key)))));
+      keys.forEach(key -> keyIndexes.add(fetch(asText(projection.add(key.sql)))));
     }
     hazardIndex = hazard == null ? 0 : fetch(projection.add(hazard));
+  }
+
+  static boolean differsInTies(Value output, List<Value> keys) {
+    return output.hasVaryingScale() || keys.stream().noneMatch(key -> key.sql.equals(output.sql));
   }
 
   List<String> columns() {

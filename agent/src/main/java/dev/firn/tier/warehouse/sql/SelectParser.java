@@ -37,6 +37,7 @@ final class SelectParser {
   private final Depth depth = new Depth();
   private final ExpressionParser expressions;
   private final Map<String, Derived> withQueries = new HashMap<>();
+  private final Map<String, Integer> relationsInWithQueries = new HashMap<>();
   private final Set<String> unusedWithQueries = new HashSet<>();
   private final Set<String> tables = new LinkedHashSet<>();
   private int relations;
@@ -66,6 +67,9 @@ final class SelectParser {
     in.expect("as", "(");
     SYNTAX.unless(withQueries.put(name, new Derived(in.closed(select()), name, columns)) == null);
     unusedWithQueries.add(name);
+    // They count wherever it is named, or queries that name each other could grow exponentially.
+    relationsInWithQueries.put(name, relations);
+    relations = 0;
   }
 
   private Select select() {
@@ -141,6 +145,8 @@ final class SelectParser {
     Derived with = second == null ? withQueries.get(first) : null;
     if (with != null) {
       unusedWithQueries.remove(first);
+      relations += relationsInWithQueries.getOrDefault(first, 0);
+      TOO_COMPLEX.unless(relations <= MAX_RELATIONS);
       return new Derived(with.select(), alias, with.columns());
     }
     String name = quoted(first) + (second == null ? "" : "." + quoted(second));

@@ -134,7 +134,9 @@ final class Times {
     TIME_ZONE.unless(type == Type.TIMESTAMP || settings.utc());
     String start = "date_trunc(" + Constants.quoted(name) + ", " + to(type, time).sql + ")";
     // The engine would rewrite a comparison with a bare date_trunc, wrongly for <> and a null.
-    return time.as(type, "make_timestamp(epoch_us(" + start + "))");
+    Value truncated = time.as(type, "make_timestamp(epoch_us(" + start + "))");
+    // It may undo a move forward, as far back as the first day of the year 1.
+    return truncated.withBounds(time.bounds().union(Bounds.PLAIN));
   }
 
   private static void requireNoZone(Type from, Type to, SessionSettings settings) {

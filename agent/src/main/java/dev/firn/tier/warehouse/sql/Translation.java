@@ -1,17 +1,21 @@
 package dev.firn.tier.warehouse.sql;
 
 import static dev.firn.tier.warehouse.sql.Obstacle.VALUE;
+import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** One execution of a query, in the engine's SQL. */
 public final class Translation {
   private final List<Scan> scans;
   private final List<Integer> types;
+  private final Set<Integer> unsorted;
   private final Renderer renderer;
   private final String template;
 
@@ -47,6 +51,11 @@ public final class Translation {
                 block.sql(projection.columns()),
                 projection.alias(),
                 order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order));
+    unsorted =
+        IntStream.range(0, outputs.size())
+            .filter(i -> Renderer.differsInTies(outputs.get(i), keys))
+            .boxed()
+            .collect(toUnmodifiableSet());
     scans = List.copyOf(inputs.scans);
     types = outputs.stream().map(value -> value.type.oid).toList();
   }
@@ -59,6 +68,11 @@ public final class Translation {
   /** The OIDs of the result's columns. */
   public List<Integer> types() {
     return types;
+  }
+
+  /** The columns, counted from 0, that may differ among rows that sort alike. */
+  public Set<Integer> unsorted() {
+    return unsorted;
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.firn.vendor.postgres.Postgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -33,6 +34,7 @@ class QueryTest {
               column("free", Type.NUMERIC.oid, -1, null),
               column("f", Type.FLOAT8.oid, -1, null),
               column("sent", Type.TIMESTAMPTZ.oid, -1, null),
+              column("day", Type.DATE.oid, -1, null),
               column("s", Type.TEXT.oid, -1, C),
               column(
                   "english",
@@ -72,7 +74,9 @@ class QueryTest {
           TIME_ZONE # select n from t where sent > '2024-01-01'
           VALUE # select n from t where n = ' 1'
           VALUE # select n from t where n = ?
+          VALUE # select extract(year from date_trunc('year', day + 9) - interval '1 day') from t
           MAY_FAIL # select n from t where 1 / n > 0
+          MAY_FAIL # select n from t where (n / 0.00000000000000000001)::bigint > 0
           MAY_FAIL # select n from t where n * 100000000 > 0
           """)
   void refuses(Obstacle obstacle, String sql) {
@@ -99,6 +103,32 @@ class QueryTest {
                 "select " + "nullif(".repeat(40) + "n" + ", 1)".repeat(40) + " from t",
                 "with c0 as (select n from t), " + ctes + " select n from c14"))
         .allSatisfy(sql -> assertThat(obstacleTo(sql)).isEqualTo(TOO_COMPLEX));
+  }
+
+  @Test
+  void refusesWithQueriesThatMultiplyBeforeLookingIntoThem() {
+    String doubling =
+        IntStream.range(1, 15)
+            .mapToObj(i -> ", c%s as (select 1 from c%s a, c%2$s b)".formatted(i, i - 1))
+            .collect(joining());
+    assertThat(
+            Query.obstacleIn(
+                tokens("with c0 as (select n from t)" + doubling + " select 1 from c14")))
+        .isEqualTo(TOO_COMPLEX);
+  }
+
+  @Test
+  void refusesOneLongValueBoundManyTimes() {
+    Parameter[] values = new Parameter[4_000];
+    Arrays.fill(values, new Parameter(Type.VARCHAR.oid, "x".repeat(1_000_000)));
+    assertThat(obstacleTo("select n from t where s in (?" + ", ?".repeat(3_999) + ")", values))
+        .isEqualTo(TOO_COMPLEX);
+  }
+
+  @Test
+  void tellsWhichColumnsTheOrderLeavesOpen() {
+    assertThat(translate("select s, n, coalesce(price, 0) from t order by n, 3").unsorted())
+        .containsExactlyInAnyOrder(0, 2);
   }
 
   @Test
