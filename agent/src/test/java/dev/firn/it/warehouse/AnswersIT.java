@@ -154,23 +154,29 @@ class AnswersIT {
   @On(POSTGRES)
   void whatMayReplaceABuiltInKeepsTheQueryOut(Database db) throws Exception {
     db.outside(
-        "create extension pg_trgm",
-        "create extension citext",
         "create table t (id int, v varchar(9))",
-        "insert into t values (1, 'a'), (2, 'b'), (3, 'b')",
-        "create function differs(varchar, varchar) returns bool language internal immutable strict as 'textne'",
-        "create function size(varchar) returns int language internal immutable strict as 'ascii'");
+        "insert into t values (1, 'a'), (2, 'b'), (3, 'b')");
+    Database admin = db.asAdmin();
+    admin.outside("create extension pg_trgm", "create extension citext");
     Connection connection = db.connect();
     String equal = "select count(*) from t where v = 'a' and id <> ?";
     String length = "select max(length(v)) from t where id <> ?";
     assertServed(db, connection, length);
 
-    db.outside(
-        "alter function size rename to length; alter extension citext add function length(varchar)");
+    admin.outside(
+        """
+        create function length(varchar) returns int language internal immutable strict as 'ascii';
+        alter extension citext add function length(varchar)
+        """);
     until("overloaded", () -> assertThat(ask(connection, length)).containsExactly("98"));
     assertServed(db, connection, equal);
 
-    db.outside("create operator = (leftarg = varchar, rightarg = varchar, function = differs)");
+    admin.outside(
+        """
+        create function differs(varchar, varchar) returns bool
+          language internal immutable strict as 'textne';
+        create operator = (leftarg = varchar, rightarg = varchar, function = differs)
+        """);
     until("overloaded", () -> assertThat(ask(connection, equal)).containsExactly("2"));
   }
 

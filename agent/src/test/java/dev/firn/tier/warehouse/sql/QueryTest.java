@@ -74,7 +74,7 @@ class QueryTest {
           TIME_ZONE # select n from t where sent > '2024-01-01'
           VALUE # select n from t where n = ' 1'
           VALUE # select n from t where n = ?
-          VALUE # select extract(year from date_trunc('year', day + 9) - interval '1 day') from t
+          VALUE # select extract(year from date_trunc('year', (day + 9)::timestamp) - interval '1 day') from t
           MAY_FAIL # select n from t where 1 / n > 0
           MAY_FAIL # select n from t where (n / 0.00000000000000000001)::bigint > 0
           MAY_FAIL # select n from t where n * 100000000 > 0
