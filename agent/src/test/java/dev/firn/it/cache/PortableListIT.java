@@ -10,12 +10,16 @@ import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.List;
 import org.duckdb.DuckDBPreparedStatement;
 import org.hsqldb.Session;
 import org.hsqldb.jdbc.JDBCConnection;
+import org.hsqldb.jdbc.JDBCResultSet;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the settings must say before another database is cached, and what then holds. */
 class PortableListIT {
@@ -35,6 +39,30 @@ class PortableListIT {
       jvm.run(PortableListIT::readTables);
       jvm.run(PortableListIT::readThroughADriverThatTheUserNames);
       assertThat(jvm.metrics().faults()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"firn.mode=cache firn.cache.staleness=1h", "firn.cache.staleness-for=table:*=1h"})
+  void withNothingListedOrInObserveModeTheDriverIsLeftAlone(String settings) throws Exception {
+    try (Jvm jvm = Launch.underFirn(settings.split(" ")).libraries("/hsqldb/").start()) {
+      jvm.run(PortableListIT::meetOnlyTheDriver);
+      assertThat(jvm.metrics().faults()).isEmpty();
+    }
+  }
+
+  private static void meetOnlyTheDriver() throws Exception {
+    Connection connection = DriverManager.getConnection("jdbc:hsqldb:mem:alone");
+    Sql.run(connection, "create table listed (n int)", "insert into listed values 1");
+    PreparedStatement statement = connection.prepareStatement(LISTED);
+    for (int i = 2; i < 6; i++) {
+      writeUnseen(connection, "update listed set n = " + i);
+      statement.execute();
+      assertThat(statement.getResultSet()).isExactlyInstanceOf(JDBCResultSet.class);
+      ResultSet result = statement.executeQuery();
+      assertThat(result).isExactlyInstanceOf(JDBCResultSet.class);
+      assertThat(Sql.rows(result)).containsExactly("" + i);
     }
   }
 

@@ -1,12 +1,14 @@
 package dev.firn.it.cache;
 
 import static dev.firn.it.cache.Read.NO_CACHE;
+import static dev.firn.it.harness.Vendor.HSQLDB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.it.cache.Samples.Column;
 import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Portably;
+import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Task;
 import dev.firn.it.harness.UnderFirn;
 import java.lang.reflect.Method;
@@ -47,6 +49,67 @@ class PortableValuesIT extends ValuesIT {
     List<String> driver = play(NO_CACHE + sql, everyGetter(columns, () -> {}));
     read(sql).cached();
     assertSame(driver, play(sql, everyGetter(columns, () -> own("delete from samples"))));
+  }
+
+  /** A call that reached the driver would end the recording, and the next read would miss. */
+  @On
+  void everydayCallsNeedNoDriverThoughNeverSeenBefore() throws Exception {
+    own(
+        "create table kinds (i int, s varchar(9), m timestamp)",
+        "insert into kinds values (7, '12', '2020-01-01 12:00:00'), (null, null, null)");
+    Script script =
+        (sql, transcript) -> {
+          ResultSet result = reader.prepareStatement(sql).executeQuery();
+          transcript.note("type", result::getType);
+          transcript.note("concurrency", result::getConcurrency);
+          while (result.next()) {
+            transcript.note("long", () -> result.getLong("i"));
+            transcript.note("short", () -> result.getShort(1));
+            transcript.note("double", () -> result.getDouble("I"));
+            transcript.note("decimal", () -> result.getBigDecimal(1));
+            transcript.note("boolean", () -> result.getBoolean(1));
+            transcript.note("boxed", () -> result.getObject(1, Long.class));
+            transcript.note("digits", () -> result.getInt("s"));
+            transcript.note("date", () -> result.getDate("m"));
+            transcript.note("time", () -> result.getTime(3));
+            transcript.note("null", result::wasNull);
+          }
+        };
+    String sql = "select i, s, m from kinds order by i";
+    List<String> driver = play(NO_CACHE + sql, script);
+    Read plain = read(sql).cached();
+    assertSame(driver, play(sql, script));
+    assertThat(plain.reason()).isEqualTo(Read.HIT);
+  }
+
+  /** HSQLDB also finds a column by its table's name, which no metadata gives as a label. */
+  @On(HSQLDB)
+  void aLabelThatOnlyTheDriverKnowsReadsTheHitsOwnRow() throws Exception {
+    String sql = "select id from t order by id";
+    read(sql).cached();
+    ResultSet result = reader.prepareStatement(sql).executeQuery();
+    own("delete from t where id = 1");
+    result.next();
+    assertThat(result.getInt("T.ID")).isOne();
+    hitsLikeTheDriver(
+        sql,
+        (text, transcript) -> {
+          ResultSet rows = reader.prepareStatement(text).executeQuery();
+          rows.next();
+          transcript.note("id", () -> rows.getInt("T.ID"));
+        });
+    assertThat(read(sql).reason()).isEqualTo(Read.HIT);
+  }
+
+  /** HSQLDB's statement lets go of a result once Firn has asked for it. */
+  @On(HSQLDB)
+  void aResultOutlivesACollectionBeforeItIsAskedFor() throws Exception {
+    PreparedStatement statement = reader.prepareStatement("select id as late from t order by id");
+    for (int i = 0; i < 3; i++) {
+      statement.execute();
+      System.gc();
+      assertThat(Sql.rows(statement.getResultSet())).containsExactly("1", "2");
+    }
   }
 
   @On

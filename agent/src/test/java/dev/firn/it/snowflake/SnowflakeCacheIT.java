@@ -90,6 +90,18 @@ class SnowflakeCacheIT extends StubCase {
   }
 
   @Test
+  void withNothingListedSnowflakeGetsTheApplicationsSqlAndNoOther() throws Exception {
+    String[] statements = {
+      READ, READ, READ, SCAN, "select last_query_id(1)", "call previous_result()"
+    };
+    try (Jvm plain = Client.launch("firn.mode=cache", "firn.cache.staleness=1h").start()) {
+      Client.open(plain, stub.url("ada")).run(statements);
+      assertThat(plain.metrics().faults()).isEmpty();
+    }
+    assertThat(account.sessions.get(0).jobs).map(Job::sql).containsExactly(statements);
+  }
+
+  @Test
   void anOutsideWriteShowsOnceTheBoundHasPassed() throws Exception {
     account.tables.put("BRIEF", Result.of("N:fixed", row("1")));
     Client client = connect();
