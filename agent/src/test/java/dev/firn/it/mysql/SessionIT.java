@@ -102,6 +102,17 @@ class SessionIT extends CacheCase {
   }
 
   @On({MARIADB, MYSQL})
+  void theRowCountOfAStatementBetweenAHitAndFoundRows() throws Exception {
+    String leftovers = "select found_rows(), row_count()";
+    read(ALL).cached();
+    Sql.run(reader, "set @x = 1");
+    assertThat(Sql.rows(reader, leftovers)).containsExactly("2|0");
+    read(ALL).cached();
+    Sql.run(reader, "delete from t");
+    assertThat(Sql.rows(reader, leftovers)).singleElement().asString().endsWith("|2");
+  }
+
+  @On({MARIADB, MYSQL})
   void lockedTablesShutOutTheOthers() throws Exception {
     Read all = read(ALL).cached();
     all.follows(() -> Sql.run(reader, "lock tables u read"));
