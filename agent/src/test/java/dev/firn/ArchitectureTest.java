@@ -9,10 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.firn.config.Settings;
 import dev.firn.model.Reason;
+import dev.firn.vendor.VendorList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -47,19 +50,14 @@ class ArchitectureTest {
 
   @Test
   void onlyLinkedCodeSeesADriver() {
+    Stream<String> drivers =
+        VendorList.all(Settings.of("")).stream().map(vendor -> vendor.driverPackage() + ".");
     noClasses()
         .that()
         .resideOutsideOfPackage("..linked..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(
-            "..linked..",
-            "org.postgresql..",
-            "org.h2..",
-            "net.snowflake..",
-            "org.mariadb..",
-            "com.mysql..",
-            "org.sqlite..")
+        .resideInAnyPackage(Stream.concat(Stream.of("..linked.."), drivers).toArray(String[]::new))
         .check(FIRN);
   }
 

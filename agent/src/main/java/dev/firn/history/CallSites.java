@@ -1,12 +1,14 @@
 package dev.firn.history;
 
 import dev.firn.history.report.CallSite;
+import dev.firn.vendor.Vendor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the application's own frames on a stack, within a two-hundredth of one thread's time. */
@@ -18,13 +20,11 @@ final class CallSites {
   private static final int MAX_FRAMES = 5;
   private static final ClassLoader FIRN = CallSites.class.getClassLoader();
 
-  /** The platform, drivers, pools and frameworks. */
+  /** The platform, pools, frameworks, and drivers that no vendor describes. */
   private static final String[] LIBRARIES =
       """
       java. javax. jakarta. jdk. sun. com.sun. kotlin. kotlinx. scala. groovy. org.codehaus.groovy.
-      clojure. com.amazon.redshift. com.clickhouse. com.ibm.db2. com.microsoft.sqlserver. com.mysql.
-      com.sap.db. io.trino.jdbc. net.snowflake. oracle. org.apache.derby. org.duckdb.
-      org.firebirdsql. org.h2. org.hsqldb. org.mariadb. org.postgresql. org.sqlite.
+      clojure. oracle. org.duckdb.
       software.amazon.jdbc. com.alibaba.druid. com.mchange. com.p6spy. com.zaxxer. io.agroal.
       net.ttddyy. org.apache.commons. com.querydsl. io.ebean io.micrometer. io.micronaut.
       io.opentelemetry. io.quarkus. org.apache.ibatis. org.eclipse.persistence. org.hibernate.
@@ -36,6 +36,12 @@ final class CallSites {
           .split("\\s+", -1);
 
   private final Allowance walking = new Allowance(Duration.ofSeconds(10));
+  private final List<String> plumbing;
+
+  CallSites(List<Vendor> vendors) {
+    plumbing =
+        Stream.concat(Stream.of(LIBRARIES), vendors.stream().map(Vendor::driverPackage)).toList();
+  }
 
   boolean isAffordable(long now) {
     return walking.isLeft(now);
@@ -50,7 +56,7 @@ final class CallSites {
     return site;
   }
 
-  static @Nullable CallSite of(@Nullable Thread thread) {
+  @Nullable CallSite of(@Nullable Thread thread) {
     return thread == null ? null : among(thread.getStackTrace());
   }
 
@@ -68,7 +74,7 @@ final class CallSites {
     return byId;
   }
 
-  private static @Nullable CallSite among(StackTraceElement[] stack) {
+  private @Nullable CallSite among(StackTraceElement[] stack) {
     List<String> frames = new ArrayList<>();
     for (int i = 0; i < stack.length && frames.size() < MAX_FRAMES; i++) {
       StackTraceElement frame = stack[i];
@@ -81,8 +87,8 @@ final class CallSites {
     return frames.isEmpty() ? null : new CallSite(frames);
   }
 
-  private static boolean isPlumbing(String className) {
-    for (String library : LIBRARIES) {
+  private boolean isPlumbing(String className) {
+    for (String library : plumbing) {
       if (className.startsWith(library)) {
         return true;
       }

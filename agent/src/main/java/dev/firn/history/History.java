@@ -31,9 +31,9 @@ public final class History {
   final Clock clock = new Clock();
   final Shapes shapes = new Shapes();
   final Archive archive = new Archive();
-  final CallSites callSites = new CallSites();
+  final CallSites callSites;
   final Problems problems = new Problems();
-  final PoolWaits pools = new PoolWaits(problems, callSites);
+  final PoolWaits pools;
   final LoadChart chart = new LoadChart(clock);
   final LongAdder queuedNanos = new LongAdder();
   final Fetches fetches = new Fetches();
@@ -50,6 +50,8 @@ public final class History {
   public History(
       Settings settings, List<Vendor> vendors, Supplier<Totals> totals, CacheStats cache) {
     this.totals = totals;
+    callSites = new CallSites(vendors);
+    pools = new PoolWaits(problems, callSites);
     advisor = new Advisor(shapes, vendors, cache, settings);
     reports = new Reporter(this, new Explainer(shapes, advisor, vendors), cache);
   }

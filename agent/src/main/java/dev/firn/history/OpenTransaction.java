@@ -94,7 +94,7 @@ final class OpenTransaction {
       reportedSince = began;
       reportedAge = 0;
       problem.happened(history.shapes.callerOf(opener));
-      CallSite busyIn = CallSites.of(CallSites.threadsById().get(threadId));
+      CallSite busyIn = history.callSites.of(CallSites.threadsById().get(threadId));
       problem.evidence = busyIn == null ? "" : " Its thread was in " + busyIn.innermost() + ".";
     }
     problem.grew(age, age - reportedAge, idleUntil);

@@ -123,7 +123,7 @@ final class Reporter implements Reports {
       Lane lane, Execution execution, Map<Long, Thread> threads, boolean mayLook) {
     long age = System.nanoTime() - execution.startNanos;
     Thread thread = threads.get(lane.threadId());
-    CallSite caller = mayLook && age >= WORTH_A_LOOK ? CallSites.of(thread) : null;
+    CallSite caller = mayLook && age >= WORTH_A_LOOK ? history.callSites.of(thread) : null;
     return new RunningStatement(
         Kept.ownId(execution),
         execution.query,
