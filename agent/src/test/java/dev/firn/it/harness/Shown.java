@@ -3,6 +3,7 @@ package dev.firn.it.harness;
 import dev.firn.history.report.Reports;
 import java.io.IOException;
 import java.io.Serializable;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -94,8 +95,13 @@ public final class Shown {
     return surely(
         () ->
             unpack(packed.content(), loader) instanceof List<?> parts
-                ? type.getConstructors()[0].newInstance(parts.toArray())
+                ? canonicalConstructor(type).newInstance(parts.toArray())
                 : type.getField((String) packed.content()).get(null));
+  }
+
+  private static Constructor<?> canonicalConstructor(Class<?> record) throws NoSuchMethodException {
+    Stream<RecordComponent> parts = Stream.of(record.getRecordComponents());
+    return record.getConstructor(parts.map(RecordComponent::getType).toArray(Class<?>[]::new));
   }
 
   private static Object mapParts(Object value, Function<Object, Object> change) {
