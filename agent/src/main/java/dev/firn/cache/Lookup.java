@@ -85,9 +85,7 @@ final class Lookup {
     if (!(entry instanceof Entry.Result result) || !result.rows.isServable()) {
       return null;
     }
-    if (session.takeSignOfLife(execution.startNanos)) {
-      cache.freshness.probe(session, wire, result.costNanos);
-    }
+    giveSignOfLife(result.costNanos);
     long horizon = Freshness.horizon(session, result.plan, execution.startNanos);
     execution.reason = cache.freshness.check(session, wire, result, horizon);
     if (execution.reason == Reason.NONE && !session.isStateCurrent()) {
@@ -106,6 +104,9 @@ final class Lookup {
       long askedAt = System.nanoTime();
       Miss miss = miss();
       LowerTier.Answer answer = tier.answer(miss);
+      if (answer != null) {
+        giveSignOfLife(answer.savedNanos());
+      }
       Entry.Result result =
           answer == null || valuesReadClock() ? null : miss.resultOf(answer, askedAt);
       if (result != null) {
@@ -121,6 +122,12 @@ final class Lookup {
       }
     }
     return null;
+  }
+
+  private void giveSignOfLife(long stakeNanos) throws SQLException {
+    if (session.takeSignOfLife(execution.startNanos)) {
+      cache.freshness.probe(session, wire, stakeNanos);
+    }
   }
 
   /** Null if this is one of the hits that are checked against the database instead. */

@@ -1,5 +1,6 @@
 package dev.firn.it.cache;
 
+import dev.firn.it.harness.Metrics;
 import static dev.firn.it.harness.Vendor.H2;
 import static dev.firn.it.harness.Vendor.H2_SERVER;
 import static dev.firn.it.harness.Vendor.POSTGRES;
@@ -261,6 +262,21 @@ class TransactionsIT extends CacheCase {
       Thread.sleep(20);
     }
     Sql.run(reader, "commit");
+  }
+
+  @On(POSTGRES)
+  void norDoAnswersFromALowerTier() throws Exception {
+    Sql.run(reader, "set idle_in_transaction_session_timeout = 1000", "begin");
+    Metrics answers =
+        Metrics.during(
+            () -> {
+              for (int i = 0; i < 60; i++) {
+                assertThat(Sql.value(reader, "select count(*) from t -- " + i)).isEqualTo("2");
+                Thread.sleep(20);
+              }
+            });
+    Sql.run(reader, "commit");
+    assertThat(answers.executions("tier=metadata")).isPositive();
   }
 
   @On(POSTGRES)
