@@ -1,6 +1,5 @@
 package dev.firn.it.cache;
 
-import dev.firn.it.harness.Metrics;
 import static dev.firn.it.harness.Vendor.H2;
 import static dev.firn.it.harness.Vendor.H2_SERVER;
 import static dev.firn.it.harness.Vendor.POSTGRES;
@@ -11,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.it.harness.Await;
+import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Task;
