@@ -42,9 +42,11 @@ final class Freshness {
     if (!proven) {
       return Reason.UNPROVEN;
     }
-    if (!ledger.doubted.isBefore(result.clearedAt)
-        && !result.plan.describesSchema()
-        && !checksums.clear(session, wire, result)) {
+    boolean clear =
+        result.plan.describesSchema()
+            ? ledger.schemaChangedBack.isBefore(result.clearedAt)
+            : ledger.doubted.isBefore(result.clearedAt) || checksums.clear(session, wire, result);
+    if (!clear) {
       return Reason.INVALIDATED;
     }
     if (result.plan.stalenessNanos() > 0) {
@@ -86,14 +88,28 @@ final class Freshness {
     return verdict == Verdict.PROVEN;
   }
 
-  /** Lets a new result from small tables outlive changes that nothing explains. */
+  /** Lets a new look-up, or result from small tables, outlive changes that nothing explains. */
   void secure(Session session, Wire wire, Basis result) throws SQLException {
+    if (result.plan.describesSchema()) {
+      secureLookUp(session, wire, result);
+      return;
+    }
     Checksums.Taken taken = checksums.take(session, wire, result);
     // Equal checksums before and after do not rule out a row that came and went in between.
     if (taken != null
         && probe(session, wire, result.costNanos)
         && result.plan.ledger().doubted.isBefore(Math.min(taken.earliest(), result.since))) {
       result.checksums = taken.values();
+    }
+  }
+
+  /** Once it is known to have seen nothing that came and went, only a new schema can end it. */
+  private void secureLookUp(Session session, Wire wire, Basis result) throws SQLException {
+    Moment changedBack = result.plan.ledger().schemaChangedBack;
+    if (changedBack.isAfter(Moment.NEVER)
+        && probe(session, wire, result.costNanos)
+        && changedBack.isBefore(result.since)) {
+      result.clearedAt = Long.MAX_VALUE;
     }
   }
 }

@@ -66,7 +66,7 @@ final class KeptResults {
     return settings.keptSize() / SHARE_OF_ONE_RESULT;
   }
 
-  /** Comes before the query or its replay, since it may send SQL. */
+  /** Comes before the query, since it may send SQL. */
   void noteGrants(Session session, Wire wire, Plan plan) throws SQLException {
     Tabulator tabulator = wire.driver().vendor().tabulator();
     if (tabulator != null && grantsByPlan.getIfPresent(plan) == null) {
@@ -75,6 +75,26 @@ final class KeptResults {
         grantsByPlan.put(plan, grants);
       }
     }
+  }
+
+  /**
+   * The same for rows that were read earlier. False if the grants may have changed since, so that
+   * those of today would let the rows outlive a revocation.
+   */
+  boolean noteGrantsOfHit(Session session, Wire wire, Plan plan) throws SQLException {
+    Tabulator tabulator = wire.driver().vendor().tabulator();
+    Object grants =
+        tabulator == null || grantsByPlan.getIfPresent(plan) != null
+            ? null
+            : tabulator.grants(wire, session.state());
+    if (grants == null) {
+      return true;
+    }
+    if (!session.cache.freshness.probe(session, wire, Long.MAX_VALUE) || !plan.isCurrent()) {
+      return false;
+    }
+    grantsByPlan.put(plan, grants);
+    return true;
   }
 
   /** Keeps the result of the session's current statement. */

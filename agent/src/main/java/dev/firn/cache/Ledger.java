@@ -18,6 +18,7 @@ final class Ledger implements Changes {
   final Moment doubted = new Moment();
   final Moment schemaDoubted = new Moment();
   final Moment schemaChanged = new Moment();
+  final Moment schemaChangedBack = new Moment();
 
   volatile Cause wipedBy = Cause.UNKNOWN_STATEMENT;
 
@@ -67,6 +68,11 @@ final class Ledger implements Changes {
   public void schemaChanged() {
     flush();
     count(Cause.SCHEMA_CHANGE);
+  }
+
+  @Override
+  public void schemaMayHaveChangedBack() {
+    schemaChangedBack.isNow();
   }
 
   /** Marked on both sides of the clearing, so that no live plan holds a forgotten table. */

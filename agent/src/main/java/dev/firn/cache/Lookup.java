@@ -141,7 +141,11 @@ final class Lookup {
       return null;
     }
     if (session.keepsResults()) {
-      cache.kept().noteGrants(session, wire, result.plan);
+      if (!cache.kept().noteGrantsOfHit(session, wire, result.plan)) {
+        cache.store.remove(key, result);
+        execution.reason = Reason.UNPROVEN;
+        return null;
+      }
       cache.kept().keep(session, result.plan, result.rows);
     }
     ResultSet replay =
@@ -192,7 +196,9 @@ final class Lookup {
     if (outlivesQuery) {
       // Changes that are noticed only after the query would needlessly count against its result.
       long horizon =
-          session.keepsResults() || session.database().proof.missesPassingChanges()
+          session.keepsResults()
+                  || plan.describesSchema()
+                  || session.database().proof.missesPassingChanges()
               ? execution.startNanos
               : Freshness.horizon(session, plan, execution.startNanos);
       cache.freshness.proveSince(horizon, session, wire, plan.account().lastCost);

@@ -1,6 +1,7 @@
 package dev.firn.cache;
 
 import dev.firn.model.Tier;
+import dev.firn.sql.Sql;
 import dev.firn.vendor.Proof;
 import dev.firn.vendor.Rows;
 import java.sql.SQLException;
@@ -33,6 +34,14 @@ public interface LowerTier {
    * Miss#holds} was true in this call. If the query keeps coming, the result cache takes it over.
    */
   @Nullable Answer answer(Miss miss) throws SQLException;
+
+  /**
+   * A text that reads and costs the same, to analyse in the place of all its spellings. Null if the
+   * tier knows none. It is asked of any statement that has no plan yet.
+   */
+  default @Nullable Sql plainForm(Sql sql) {
+    return null;
+  }
 
   /** Whether to store the database's result although the query has not come before. */
   default boolean wants(Miss miss) {

@@ -83,6 +83,11 @@ public final class Miss {
     return plan.account().lastCost;
   }
 
+  /** Whether that was long enough to store the result. */
+  public boolean seemsCostly() {
+    return session.cache.admission.isCostly(plan, lastCostNanos());
+  }
+
   public long maxResultBytes() {
     return session.cache.store.maxEntryBytes();
   }

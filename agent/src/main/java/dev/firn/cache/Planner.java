@@ -23,7 +23,12 @@ final class Planner {
   private static final int MAX_WEIGHT = 400_000;
   private static final int MAX_TABLES_WITH_CHECKSUMS = 8;
 
+  private static final int MAX_SHARED_STUDIES = 1_000;
+
   private record Topic(Context context, Shape shape) {}
+
+  /** The part of a plan that all shapes with one {@link LowerTier#plainForm} have in common. */
+  private record Study(Analysis analysis, long since, Account account) {}
 
   private final Cache<Topic, Plan> plans =
       Caffeine.newBuilder()
@@ -31,6 +36,8 @@ final class Planner {
           .maximumWeight(MAX_WEIGHT)
           .weigher(Planner::weigh)
           .build();
+  private final Cache<Topic, Study> sharedStudies =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_SHARED_STUDIES).build();
   private final CacheSettings settings;
   private final Budget budget;
   private final Freshness freshness;
@@ -48,6 +55,7 @@ final class Planner {
 
   void forget(Database database) {
     plans.asMap().keySet().removeIf(topic -> topic.context().database == database);
+    sharedStudies.asMap().keySet().removeIf(topic -> topic.context().database == database);
   }
 
   /** Hands over every plan that is still alive, with its query's id. */
@@ -70,7 +78,18 @@ final class Planner {
     if (old != null && old.isCurrent()) {
       return old;
     }
-    if (!session.seesCurrentCatalog() || !budget.allowsAnalysis(sql.shape().firstSighting())) {
+    if (!session.seesCurrentCatalog()) {
+      return null;
+    }
+    Vendor vendor = wire.driver().vendor();
+    Sql plain = plainForm(session, sql);
+    Sql studied = plain == null ? sql : plain;
+    Study shared =
+        plain == null ? null : sharedStudies.getIfPresent(new Topic(context, plain.shape()));
+    if (shared != null && ledger.isSchemaAsAt(shared.since())) {
+      return keepPlan(context, sql, shared, vendor);
+    }
+    if (!budget.allowsAnalysis(studied.shape().firstSighting())) {
       return null;
     }
     // What is about to be noticed anyway would void the new plan at once.
@@ -83,18 +102,37 @@ final class Planner {
     }
     long since = System.nanoTime();
     try {
-      Analysis analysis = new Analysis(sql, wire.driver().vendor().catalog(wire, session.state()));
-      Account account = old == null ? new Account() : old.account();
-      Plan plan = plan(context, since, sql, analysis, account, wire.driver().vendor());
-      plans.put(new Topic(context, sql.shape()), plan);
-      return plan;
+      Analysis analysis = new Analysis(studied, vendor.catalog(wire, session.state()));
+      Account account =
+          shared != null ? shared.account() : old != null ? old.account() : new Account();
+      Study study = new Study(analysis, since, account);
+      if (plain != null) {
+        sharedStudies.put(new Topic(context, plain.shape()), study);
+      }
+      return keepPlan(context, sql, study, vendor);
     } finally {
       budget.spendSince(since);
     }
   }
 
-  private Plan plan(
-      Context context, long since, Sql sql, Analysis analysis, Account account, Vendor vendor) {
+  private static @Nullable Sql plainForm(Session session, Sql sql) {
+    for (LowerTier tier : session.cache.lowerTiers) {
+      Sql plain = tier.plainForm(sql);
+      if (plain != null) {
+        return plain;
+      }
+    }
+    return null;
+  }
+
+  private Plan keepPlan(Context context, Sql sql, Study study, Vendor vendor) {
+    Plan plan = plan(context, sql, study, vendor);
+    plans.put(new Topic(context, sql.shape()), plan);
+    return plan;
+  }
+
+  private Plan plan(Context context, Sql sql, Study study, Vendor vendor) {
+    Analysis analysis = study.analysis();
     Set<String> named = new HashSet<>(analysis.tables.keySet());
     named.addAll(analysis.views);
     Subject subject = new Subject(context.source, context.user, named, sql.shape().query().id());
@@ -124,7 +162,7 @@ final class Planner {
         checksumNames.size() == reads.size() && reads.size() <= MAX_TABLES_WITH_CHECKSUMS;
     return new Plan(
         context,
-        since,
+        study.since(),
         refusal,
         reads,
         small ? checksumNames : List.of(),
@@ -132,7 +170,7 @@ final class Planner {
         settings.rules().admits(subject, false),
         settings.rules().admits(subject, true),
         Math.min(bound.toSeconds(), Integer.MAX_VALUE) * 1_000_000_000 + bound.toNanosPart(),
-        account);
+        study.account());
   }
 
   private static int weigh(Topic topic, Plan plan) {

@@ -7,6 +7,7 @@ import dev.firn.cache.LowerTier;
 import dev.firn.cache.Miss;
 import dev.firn.config.CacheSettings;
 import dev.firn.model.Tier;
+import dev.firn.sql.Sql;
 import dev.firn.tier.metadata.AggregateQuery.Aggregate;
 import dev.firn.tier.metadata.AggregateQuery.Item;
 import dev.firn.vendor.Aggregates;
@@ -37,8 +38,14 @@ public final class MetadataTier implements LowerTier {
   }
 
   @Override
+  public @Nullable Sql plainForm(Sql sql) {
+    return Parser.withoutLabels(sql);
+  }
+
+  /** Wanting costs a probe, which is wasted on a query that turns out too cheap to store. */
+  @Override
   public boolean wants(Miss miss) {
-    return Parser.parse(miss.request().sql()) != null;
+    return miss.seemsCostly() && Parser.parse(miss.request().sql()) != null;
   }
 
   @Override
@@ -95,7 +102,9 @@ public final class MetadataTier implements LowerTier {
     }
     Rows rows = vendor.compose(miss.wire(), miss.request().sql(), miss.options(), outputs);
     long savedNanos = origins.stream().mapToLong(origin -> origin.nanosEach).sum();
-    return rows == null ? null : new Answer(rows, savedNanos);
+    long ageNanos =
+        origins.stream().mapToLong(origin -> origin.basis.ageNanos()).max().orElseThrow();
+    return rows == null ? null : new Answer(rows, savedNanos, ageNanos);
   }
 
   @Override
@@ -145,7 +154,8 @@ public final class MetadataTier implements LowerTier {
         return false;
       }
     }
-    return true;
+    // A checksum shows that a table is back as it was, and not that it stayed so in between.
+    return bases.size() == 1 || bases.stream().allMatch(Basis::isBeyondDoubt);
   }
 
   private static boolean isExact(

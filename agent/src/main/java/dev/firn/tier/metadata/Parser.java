@@ -11,6 +11,7 @@ import dev.firn.tier.metadata.AggregateQuery.Item;
 import dev.firn.tier.metadata.AggregateQuery.Label;
 import dev.firn.tier.metadata.AggregateQuery.Name;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -38,10 +39,12 @@ final class Parser {
 
   /** Never a name unless quoted, whatever a table's columns are called. */
   private static final Set<String> SYNTAX =
-      words("all as case default distinct false from null rownum true unknown where");
+      words(
+          "all as case default distinct false from isnull notnull null rownum true unknown where");
 
   private final String text;
   private final Tokens tokens;
+  private final BitSet labelTokens = new BitSet();
   private int next;
 
   /** Where the last token that was taken ends in the text; -1 once a comment has come. */
@@ -54,15 +57,34 @@ final class Parser {
     tokens = sql.tokens();
   }
 
-  /** Null for any other query. Most are ruled out without a look at their text. */
+  /** Null for any other query. */
   static @Nullable AggregateQuery parse(Sql sql) {
+    return mayFit(sql) ? new Parser(sql).query() : null;
+  }
+
+  /** The same query with no label on any item; null for any other query. */
+  static @Nullable Sql withoutLabels(Sql sql) {
+    Parser parser = mayFit(sql) ? new Parser(sql) : null;
+    if (parser == null || parser.query() == null) {
+      return null;
+    }
+    StringBuilder bare = new StringBuilder();
+    for (int i = 0; i < parser.tokens.size(); i++) {
+      Token token = parser.tokens.at(i);
+      if (!parser.labelTokens.get(i)) {
+        bare.append(token.spaced() ? " " : "").append(token.text());
+      }
+    }
+    return sql.dialect().read(bare.toString());
+  }
+
+  /** Rules most queries out without a look at their text. */
+  private static boolean mayFit(Sql sql) {
     Set<String> calls = sql.shape().mentions().calls();
-    boolean mayFit =
-        sql.parameters() == 0
-            && !calls.isEmpty()
-            && sql.text().length() <= MAX_LENGTH
-            && BEFORE_BRACKET.containsAll(calls);
-    return mayFit ? new Parser(sql).query() : null;
+    return sql.parameters() == 0
+        && !calls.isEmpty()
+        && sql.text().length() <= MAX_LENGTH
+        && BEFORE_BRACKET.containsAll(calls);
   }
 
   private @Nullable AggregateQuery query() {
@@ -104,7 +126,10 @@ final class Parser {
       expect(")");
     }
     String written = offset < 0 ? null : text.substring(start, offset).strip();
-    return new Item(aggregate, function, label(), written);
+    int labelStart = next;
+    Label label = label();
+    labelTokens.set(labelStart, next);
+    return new Item(aggregate, function, label, written);
   }
 
   private Item restricted(Item item, Aggregate test) {

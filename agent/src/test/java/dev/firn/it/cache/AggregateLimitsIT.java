@@ -43,6 +43,21 @@ class AggregateLimitsIT extends AggregatesCase {
     }
   }
 
+  @On({POSTGRES, SQLITE})
+  void takesNoOperatorForALabel() throws Exception {
+    learn("select count(*) from t");
+    assertTier(DATABASE, "select count(*) isnull from t", "select max(n) notnull from t");
+    assertTier(DATABASE, "select max(n) as top from t");
+  }
+
+  @On(POSTGRES)
+  void dependsOnNoTableThatALabelNames() throws Exception {
+    learn("select count(*) as u from t");
+    own("alter table u enable row level security");
+    learn("select count(*) as one from t");
+    assertTier(METADATA, "select count(*) as u from t");
+  }
+
   @On
   void keepsNoExtremeOfText() throws Exception {
     own("create table v (s varchar(9))", "insert into v values ('a'), ('A'), ('b '), (null)");
