@@ -142,6 +142,19 @@ class UnnoticedIT extends CacheCase {
   }
 
   @On(POSTGRES)
+  void aLockedCatalogThatOnlyFirnReadsHoldsNoQueryUp() throws Exception {
+    read(ALL).cached();
+    read("select n from u").cached();
+    db.asAdmin().outside("begin", "lock table pg_language");
+    try {
+      assertThat(Threads.start(read("select id from u")::answer).get(20, SECONDS))
+          .containsExactly("1");
+    } finally {
+      db.asAdmin().outside("rollback");
+    }
+  }
+
+  @On(POSTGRES)
   void aTableLockedByAMigrationIsNoFault() throws Exception {
     own("create view v as select n from t");
     db.outside("begin", "lock table v");
