@@ -104,6 +104,7 @@ class NoticesIT {
     try (ZipFile jar = new ZipFile(file.toFile())) {
       jar.stream()
           .map(entry -> entry.getName().replace(PRIVATE, ""))
+          .map(name -> name.replace("dev/firn/bundled/redis/", "redis/clients/"))
           .filter(name -> name.endsWith(".class"))
           .forEach(names::add);
     }

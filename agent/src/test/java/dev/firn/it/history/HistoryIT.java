@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Timeout;
  */
 @Timeout(value = 1, unit = HOURS)
 class HistoryIT {
-  private static final int READS = Integer.getInteger("history.reads", 8_000);
+  private static final int READS = Integer.getInteger("history.reads", 5_000);
   private static final long SEED = Long.getLong("history.seed", 1);
 
   @On

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -41,11 +42,14 @@ record Race(Database db, String scoreboard, int readers) implements Serializable
   }
 
   void againstOwnWriter() throws Exception {
-    run(() -> write(false));
+    // On a busy machine SQLite's lock can put Firn off for as long as the race would last.
+    long hitsBefore = hits();
+    long giveUp = System.nanoTime() + Duration.ofSeconds(20).toNanos();
+    run(() -> write(false, () -> hits() == hitsBefore && System.nanoTime() < giveUp));
   }
 
   void againstOutsideWriter(boolean starved) throws Exception {
-    run(() -> Outside.run(() -> write(starved)));
+    run(() -> Outside.run(() -> write(starved, () -> false)));
   }
 
   /** The first JVM writes, and the others read. */
@@ -62,6 +66,10 @@ record Race(Database db, String scoreboard, int readers) implements Serializable
     all.add(writer);
     Metrics race = Metrics.during(() -> Threads.run(all));
     assertThat(race.hits()).as("hits among %s", race.reasons()).isPositive();
+  }
+
+  private static long hits() throws Exception {
+    return Metrics.scrape(Metrics.QUERIES).hits();
   }
 
   private void read() throws Exception {
@@ -81,7 +89,7 @@ record Race(Database db, String scoreboard, int readers) implements Serializable
     }
   }
 
-  private void write(boolean starved) throws Exception {
+  private void write(boolean starved, Callable<Boolean> goesOn) throws Exception {
     Scoreboard board = new Scoreboard(scoreboard);
     Random random = new Random(1);
     long seconds = Outside.call(() -> Long.getLong("race.seconds", 1));
@@ -91,7 +99,9 @@ record Race(Database db, String scoreboard, int readers) implements Serializable
         starveServerThread(connection);
       }
       while (board.get(FINISHED) == 0
-          && (System.nanoTime() < end || board.get(ACKNOWLEDGED) < LEAST_COMMITS)) {
+          && (System.nanoTime() < end
+              || board.get(ACKNOWLEDGED) < LEAST_COMMITS
+              || goesOn.call())) {
         connection.setAutoCommit(random.nextBoolean());
         Sql.update(connection, "update t set n = n + 1 where id = 1");
         if (!connection.getAutoCommit()) {
