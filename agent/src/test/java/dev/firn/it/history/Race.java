@@ -54,7 +54,8 @@ record Race(Database db, String scoreboard, int readers) implements Serializable
 
   /** The first JVM writes, and the others read. */
   void across(List<Jvm> jvms) throws Exception {
-    List<Task> tasks = new ArrayList<>(List.of(() -> jvms.get(0).run(() -> write(false))));
+    List<Task> tasks =
+        new ArrayList<>(List.of(() -> jvms.get(0).run(() -> write(false, () -> false))));
     jvms.stream().skip(1).forEach(jvm -> tasks.add(() -> jvm.run(this::read)));
     Metrics before = jvms.get(1).metrics();
     Threads.run(tasks);
