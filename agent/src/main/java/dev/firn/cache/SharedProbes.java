@@ -21,6 +21,9 @@ final class SharedProbes {
   /** So that connections that hang in a probe cost the others little. */
   private static final int LEADER_WAITS_IN_PROBES = 4;
 
+  /** On busy cores a quick probe takes as long as its thread's wait for one. */
+  private static final long LEADER_WAITS_AT_LEAST = Duration.ofMillis(2).toNanos();
+
   interface Probe {
     boolean send() throws SQLException;
   }
@@ -41,7 +44,8 @@ final class SharedProbes {
     CountDownLatch answered = new CountDownLatch(1);
     CountDownLatch leaders = gathering.compareAndExchange(null, answered);
     if (leaders == null) {
-      return lead(answered, Math.min(LEADER_WAITS_IN_PROBES * probeNanos, PATIENCE), own);
+      long patience = Math.max(LEADER_WAITS_IN_PROBES * probeNanos, LEADER_WAITS_AT_LEAST);
+      return lead(answered, Math.min(patience, PATIENCE), own);
     }
     try {
       var unused = leaders.await(PATIENCE, NANOSECONDS);

@@ -2,6 +2,7 @@ package dev.firn.it.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.it.harness.Await;
 import dev.firn.it.harness.Database;
 import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.Sql;
@@ -63,6 +64,7 @@ final class Counter {
   static void hitsWith(Task.Returning<Integer> read, int expected) throws Exception {
     Task checked = () -> assertThat(read.call()).isEqualTo(expected);
     Metrics.untilHit(checked);
-    assertThat(Metrics.reasonOf(checked)).isEqualTo("none");
+    // After a rollback on MySQL, the server's purge can end the result once more.
+    Await.until("one execution that hits", () -> Metrics.reasonOf(checked).equals("none"));
   }
 }
