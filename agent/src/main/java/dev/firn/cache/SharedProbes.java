@@ -10,12 +10,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a crowd of queries on one database share probes. A few probes go out at once. Beyond those,
+ * Lets a crowd of queries on one database share probes. Two probes go out at once. Beyond those,
  * queries gather behind a leader, whose probe is sent after they all began and so counts for all.
  * Every wait is short, and whoever is left without a proof sends a probe of its own.
  */
 final class SharedProbes {
-  private static final int AT_ONCE = 4;
+  private static final int AT_ONCE = 2;
   private static final long PATIENCE = Duration.ofMillis(20).toNanos();
 
   /** So that connections that hang in a probe cost the others little. */
