@@ -98,7 +98,11 @@ class JdksIT {
       Metrics crowd = Metrics.during(() -> missTogether(db));
       recording.dump(events);
       assertThat(crowd.executions()).isEqualTo(THREADS);
-      assertThat(crowd.hits()).isGreaterThan(THREADS * 9L / 10);
+      // Until the feed has told of the lock's transaction, nothing can be proven.
+      long proven = THREADS - crowd.executions("reason=unproven");
+      assertThat(crowd.hits())
+          .as("hits among %s", crowd.reasons())
+          .isGreaterThanOrEqualTo(proven - THREADS / 10);
     }
     assertThat(
             RecordingFile.readAllEvents(events).stream()

@@ -42,6 +42,7 @@ class PanelsIT {
   private static Shop shop;
   private static Jvm observer;
   private static Prometheus prometheus;
+  private static Instant scraped;
   private static Map<String, String> report;
 
   @BeforeAll
@@ -59,9 +60,9 @@ class PanelsIT {
     // Three rounds: a series must have been scraped once before it can show a rate.
     for (int round = 0; round < 3; round++) {
       visit(db);
-      awaitScrapes();
+      scraped = prometheus.awaitScrapes(2);
     }
-    JsonElement info = prometheus.query("firn_statement_info{sql=~'.*count.distinct.*'}").get(0);
+    JsonElement info = query("firn_statement_info{sql=~'.*count.distinct.*'}").get(0);
     report = Map.of("fingerprint", text(info, "metric", "fingerprint"));
   }
 
@@ -113,7 +114,7 @@ class PanelsIT {
   @Test
   void theCacheDashboardShowsEveryTier() throws Exception {
     for (String panel : List.of("cache/Share by tier", "cache/Who answered")) {
-      assertThat(prometheus.query(Dashboard.target(panel).with(Map.of())))
+      assertThat(query(Dashboard.target(panel).with(Map.of())))
           .map(row -> text(row, "metric", "tier"))
           .containsExactlyInAnyOrder("result", "metadata", "shared", "warehouse", "database");
     }
@@ -121,7 +122,7 @@ class PanelsIT {
 
   @Test
   void markupInSqlArrivesUnchanged() throws Exception {
-    assertThat(prometheus.query(Dashboard.target("overview/Statements").with(Map.of())))
+    assertThat(query(Dashboard.target("overview/Statements").with(Map.of())))
         .map(row -> text(row, "metric", "sql"))
         .contains(MARKUP);
   }
@@ -131,9 +132,10 @@ class PanelsIT {
     String rules = Files.readString(Dashboard.HOME.resolve("prometheus/alerts.yml"));
     assertThat(rules).contains("component=\"" + Faults.DRIVER_SELF_CHECK + "\"");
 
-    assertThat(prometheus.query("firn_cache_mismatches_total == 0")).hasSize(2);
-    assertThat(prometheus.query("job:firn_cache_mode_hits:ratio_rate1d > 0 < 1")).hasSize(1);
-    assertThat(prometheus.query("ALERTS")).isEmpty();
+    assertThat(query("firn_cache_mismatches_total == 0")).hasSize(2);
+    String recorded = "job:firn_cache_mode_hits:ratio_rate1d > 0 < 1";
+    Await.until("the recorded ratio", () -> prometheus.query(recorded, Instant.now()).size() == 1);
+    assertThat(prometheus.query("ALERTS", Instant.now())).isEmpty();
   }
 
   @Test
@@ -150,7 +152,7 @@ class PanelsIT {
     for (Target target : panel.targets()) {
       String query = target.with(report);
       assertThat(values(query, target.instant())).as(query).anyMatch(Double::isFinite);
-      assertThat(prometheus.query(target.with(Map.of("service", "another"))))
+      assertThat(query(target.with(Map.of("service", "another"))))
           .as("another service's " + query)
           .isEmpty();
       if (target.exemplar()) {
@@ -178,8 +180,8 @@ class PanelsIT {
   }
 
   private static List<Double> values(String query, boolean instant) throws Exception {
-    long end = Instant.now().getEpochSecond() + 1;
-    String range = "query_range?step=5&start=" + (instant ? end : end - 60) + "&end=" + end;
+    Instant start = instant ? scraped : scraped.minusSeconds(60);
+    String range = "query_range?step=5&start=" + start + "&end=" + scraped;
     return elements(prometheus.api(range + "&query=", query), "result")
         .flatMap(series -> elements(series, "values"))
         .map(point -> point.getAsJsonArray().get(1).getAsDouble())
@@ -200,9 +202,8 @@ class PanelsIT {
         });
   }
 
-  private static void awaitScrapes() throws Exception {
-    String fresh = "timestamp(up) > " + (System.currentTimeMillis() + 1) + " / 1000 and up == 1";
-    Await.until("both JVMs to be scraped", () -> prometheus.query(fresh).size() == 2);
+  private static List<JsonElement> query(String promQl) throws Exception {
+    return prometheus.query(promQl, scraped);
   }
 
   private static Path shippedConfiguration() throws Exception {
@@ -214,7 +215,7 @@ class PanelsIT {
         directory.resolve("prometheus.yml"),
         configuration
             .replace("shop:9477", "'" + address(shop.jvm()) + "', '" + address(observer) + "'")
-            .replace("15s", "1s"));
+            .replace("15s", Prometheus.SCRAPE_INTERVAL.toSeconds() + "s"));
     Files.copy(shipped.resolve("alerts.yml"), directory.resolve("alerts.yml"));
     return directory;
   }

@@ -220,7 +220,7 @@ class ExplanationsIT extends CacheCase {
     List<String> slot = Feeds.slots(db);
 
     db.asAdmin().outside("select pg_terminate_backend(" + slot.get(0) + ")");
-    Await.until("the slot to go", () -> Feeds.slots(db).isEmpty());
+    Await.until("the slot to go", () -> !Feeds.slots(db).equals(slot));
     big.follows(() -> db.outside(BIG_WRITE));
     Feeds.follow(db, reader);
     assertThat(Feeds.slots(db)).hasSize(1).isNotEqualTo(slot);

@@ -48,7 +48,7 @@ class SlotIT {
       jvm.run(() -> follow(db));
       server.restart();
       jvm.run(() -> follow(db));
-      assertThat(jvm.call(SlotIT::feedThreads)).isOne();
+      Await.until("the old feed to end", () -> jvm.call(SlotIT::feedThreads) == 1);
     }
   }
 

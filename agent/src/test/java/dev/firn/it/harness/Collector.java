@@ -54,7 +54,7 @@ public final class Collector implements AutoCloseable {
   }
 
   public Collector() throws IOException {
-    this(0);
+    this(Machine.freePort());
   }
 
   public Collector(int port) throws IOException {
@@ -88,10 +88,7 @@ public final class Collector implements AutoCloseable {
 
   /** Waits until at least so many spans match, and returns all that do in order of their start. */
   public List<Span> await(int count, Predicate<Span> wanted) throws Exception {
-    Await.until(
-        count + " spans",
-        Duration.ofSeconds(20),
-        () -> spans.stream().filter(wanted).count() >= count);
+    Await.until(count + " spans", () -> spans.stream().filter(wanted).count() >= count);
     return spans.stream().filter(wanted).sorted(Comparator.comparing(Span::start)).toList();
   }
 

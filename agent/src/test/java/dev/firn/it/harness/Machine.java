@@ -2,8 +2,6 @@ package dev.firn.it.harness;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -27,10 +25,9 @@ public final class Machine {
 
   private Machine() {}
 
+  /** A port that no other test gets, in this JVM or another. */
   public static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
+    return Ports.reserve();
   }
 
   /** A private directory that is deleted when this JVM exits. */

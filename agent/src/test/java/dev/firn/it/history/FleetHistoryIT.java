@@ -89,9 +89,15 @@ class FleetHistoryIT {
       one.ask(
           "--cluster", "create", one.address(), two.address(), three.address(), "--cluster-yes");
       moveTo(one.url() + "," + two.address() + "?cluster");
-      playUntilShared(historyOn(db));
+      History history = historyOn(db);
+      playUntilShared(history);
       for (Redis node : List.of(one, two, three)) {
-        assertThat(node.ask("keys", "firn:*:entry:*")).isNotEmpty();
+        Await.until(
+            "an entry on each node",
+            () -> {
+              history.play(20);
+              return !node.ask("keys", "firn:*:entry:*").isEmpty();
+            });
       }
     } finally {
       moveTo(redis.url());

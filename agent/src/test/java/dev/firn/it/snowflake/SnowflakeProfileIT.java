@@ -20,6 +20,7 @@ import dev.firn.it.snowflake.Account.Run;
 import dev.firn.it.snowflake.Client.Answer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -206,18 +207,17 @@ class SnowflakeProfileIT extends StubCase {
     Files.writeString(
         directory.resolve("prometheus.yml"),
         """
-        global: {scrape_interval: 500ms}
+        global: {scrape_interval: %ds}
         scrape_configs: [{job_name: shop, static_configs: [{targets: ['127.0.0.1:%d']}]}]
         """
-            .formatted(jvm.port()));
+            .formatted(Prometheus.SCRAPE_INTERVAL.toSeconds(), jvm.port()));
     try (Prometheus prometheus = Prometheus.start(directory)) {
       Client client = connect();
-      for (int round = 1; round <= 2; round++) {
-        client.run("select n from reused", "select n from counted", "select n from cold");
-        long now = System.currentTimeMillis() + 1;
-        String scraped = "timestamp(up) > " + now + " / 1000 and up == 1";
-        Await.until("a scrape", () -> !prometheus.query(scraped).isEmpty());
-      }
+      String[] queries = {"select n from reused", "select n from counted", "select n from cold"};
+      client.run(queries);
+      prometheus.awaitScrapes(1);
+      client.run(queries);
+      Instant scraped = prometheus.awaitScrapes(1);
       Path file = Launch.AGENT_JAR.resolveSibling("../../dashboards/grafana/snowflake.json");
       JsonObject dashboard = JsonParser.parseString(Files.readString(file)).getAsJsonObject();
       for (JsonElement panel : dashboard.getAsJsonArray("panels")) {
@@ -229,7 +229,7 @@ class SnowflakeProfileIT extends StubCase {
                 .getAsString()
                 .replaceAll("\\$(service|instance)", ".+")
                 .replaceAll("\\$__(range|rate_interval)", "4m");
-        assertThat(prometheus.query("(" + query + ") >= 0")).as(query).isNotEmpty();
+        assertThat(prometheus.query("(" + query + ") >= 0", scraped)).as(query).isNotEmpty();
       }
     }
   }

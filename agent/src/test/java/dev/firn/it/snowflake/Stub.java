@@ -8,6 +8,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.firn.it.harness.Machine;
 import dev.firn.it.snowflake.Account.Job;
 import dev.firn.it.snowflake.Account.Session;
 import java.io.IOException;
@@ -40,7 +41,9 @@ final class Stub implements AutoCloseable {
   private final Map<String, Session> sessionsByToken = new ConcurrentHashMap<>();
 
   Stub() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), Machine.freePort()), 0);
     server.createContext("/", this::handle);
     server.start();
   }

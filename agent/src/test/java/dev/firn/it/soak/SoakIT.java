@@ -124,6 +124,8 @@ class SoakIT {
 
   /** The log says so once, which shows that the full disk was in the way of a copy. */
   private void freeDisk() throws Exception {
+    // On a slow machine the writer may have had no turn since the disk filled up.
+    shop.post("/orders?customer=1&product=1");
     shop.jvm().awaitOutput("the disk is nearly full");
     disk.free(shop.jvm());
   }

@@ -49,7 +49,7 @@ class AnswersIT {
     db.outside(SALES);
     Connection connection = db.connect();
     untilServed(connection, "select region, amount from sales where id <> ?");
-    long copies = Copies.gauge(Copies.MADE);
+    long copies = Copies.made();
 
     for (String query :
         List.of(
@@ -60,7 +60,7 @@ class AnswersIT {
       assertThat(outcomeOf(() -> assertThat(ask(connection, query)).isEqualTo(expected)))
           .isEqualTo("served");
     }
-    assertThat(Copies.gauge(Copies.MADE)).isEqualTo(copies);
+    assertThat(Copies.made()).isEqualTo(copies);
   }
 
   @On(POSTGRES)
@@ -259,10 +259,15 @@ class AnswersIT {
     db.outside("create table n as select generate_series(1, 10000) id");
   }
 
+  /** Closing the previous statement does not count. */
   private static boolean isEngineBusy() {
     return Thread.getAllStackTraces().entrySet().stream()
         .filter(thread -> thread.getKey().getName().equals("firn-warehouse-query"))
-        .anyMatch(thread -> thread.getValue()[0].getClassName().startsWith("org.duckdb"));
+        .flatMap(thread -> Arrays.stream(thread.getValue()))
+        .anyMatch(
+            frame ->
+                frame.getClassName().startsWith("org.duckdb")
+                    && frame.getMethodName().equals("executeQuery"));
   }
 
   private static List<String> rows(PreparedStatement statement) throws SQLException {

@@ -87,6 +87,12 @@ final class Copies {
     return (long) Metrics.scrape(name).sum(name, labels);
   }
 
+  /** A copy serves a moment before it is counted, and an earlier test's may still be under way. */
+  static long made() throws Exception {
+    awaitJobs();
+    return gauge(MADE);
+  }
+
   static void awaitJobs() throws Exception {
     Await.until("the warehouse's jobs", () -> gauge(JOBS) == 0);
   }

@@ -30,10 +30,10 @@ class GrantsIT {
     db.outside("grant select (id, amount) on sales to " + clerk.user());
     Connection limited = clerk.connect();
     untilServed(db.connect(), ALL);
-    long copies = Copies.gauge(Copies.MADE);
+    long copies = Copies.made();
 
     assertThat(outcomeOf(() -> ask(limited, TOTAL))).isEqualTo("served");
-    assertThat(Copies.gauge(Copies.MADE)).isEqualTo(copies);
+    assertThat(Copies.made()).isEqualTo(copies);
     assertThat(failureOf(() -> ask(limited, ALL))).isEqualTo(DENIED);
     assertThat(failureOf(() -> ask(stranger.connect(), TOTAL))).isEqualTo(DENIED);
 
