@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Portably;
-import dev.firn.it.harness.UnderFirn;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 
@@ -20,14 +19,6 @@ import java.sql.ResultSet;
       "resultsOfOneEntryAreIndependent",
       "randomCallsOnAScrollingCursor"
     })
-@UnderFirn(
-    value = {
-      "firn.mode=cache",
-      "firn.cache.min-cost=0",
-      "firn.cache.staleness-for=table:*=1h",
-      "derby.stream.error.field=java.lang.System.err"
-    },
-    libraries = {"/hsqldb/", "/derby/"})
 class PortableCursorsIT extends CursorsIT {
   @On
   void aHitBelongsToItsStatementAndUnwraps() throws Exception {

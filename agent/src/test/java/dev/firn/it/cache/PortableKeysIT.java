@@ -9,19 +9,10 @@ import dev.firn.it.harness.Database;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Portably;
 import dev.firn.it.harness.Sql;
-import dev.firn.it.harness.UnderFirn;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 
 @Portably(tests = {"databasesShareNone"})
-@UnderFirn(
-    value = {
-      "firn.mode=cache",
-      "firn.cache.min-cost=0",
-      "firn.cache.staleness-for=table:*=1h",
-      "derby.stream.error.field=java.lang.System.err"
-    },
-    libraries = {"/hsqldb/", "/derby/"})
 class PortableKeysIT extends KeysIT {
   @On
   void connectionsThatWereOpenedAlikeShare() throws Exception {

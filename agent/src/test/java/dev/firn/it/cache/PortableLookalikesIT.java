@@ -6,18 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Portably;
-import dev.firn.it.harness.UnderFirn;
 import java.sql.ResultSet;
 
 @Portably(tests = {"runTimeFunctions", "anErrorIsRaisedEachTimeAndEndsWithItsCause"})
-@UnderFirn(
-    value = {
-      "firn.mode=cache",
-      "firn.cache.min-cost=0",
-      "firn.cache.staleness-for=table:*=1h",
-      "derby.stream.error.field=java.lang.System.err"
-    },
-    libraries = {"/hsqldb/", "/derby/"})
 class PortableLookalikesIT extends LookalikesIT {
   @On
   void whatIsNoPlainReadOfATable() throws Exception {

@@ -6,19 +6,10 @@ import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Portably;
 import dev.firn.it.harness.Sql;
-import dev.firn.it.harness.UnderFirn;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 
 @Portably(tests = {"aReusedStatementKeepsAndReplacesItsParameters", "theStatementsLimitsCount"})
-@UnderFirn(
-    value = {
-      "firn.mode=cache",
-      "firn.cache.min-cost=0",
-      "firn.cache.staleness-for=table:*=1h",
-      "derby.stream.error.field=java.lang.System.err"
-    },
-    libraries = {"/hsqldb/", "/derby/"})
 class PortableParametersIT extends ParametersIT {
   @On
   void aMissingValueIsTheDriversToRefuse() throws Exception {

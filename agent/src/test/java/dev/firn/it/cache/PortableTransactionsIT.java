@@ -4,7 +4,6 @@ import static dev.firn.it.harness.Vendor.HSQLDB;
 
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Portably;
-import dev.firn.it.harness.UnderFirn;
 import java.util.List;
 
 /** Derby's readers would wait for the writers of these tests. */
@@ -17,14 +16,6 @@ import java.util.List;
       "aResultReadSlowlyIsNotStoredOverALaterWrite",
       "aClosedConnectionsWriteNeverShows"
     })
-@UnderFirn(
-    value = {
-      "firn.mode=cache",
-      "firn.cache.min-cost=0",
-      "firn.cache.staleness-for=table:*=1h",
-      "derby.stream.error.field=java.lang.System.err"
-    },
-    libraries = {"/hsqldb/", "/derby/"})
 class PortableTransactionsIT extends TransactionsIT {
   @On
   void aWriteShowsHoweverItIsCommitted() throws Exception {

@@ -10,7 +10,6 @@ import dev.firn.it.harness.On;
 import dev.firn.it.harness.Portably;
 import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Task;
-import dev.firn.it.harness.UnderFirn;
 import java.lang.reflect.Method;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -22,14 +21,6 @@ import java.util.TimeZone;
 
 /** A replay gives what the driver would, from its recording or else by asking the driver. */
 @Portably
-@UnderFirn(
-    value = {
-      "firn.mode=cache",
-      "firn.cache.min-cost=0",
-      "firn.cache.staleness-for=table:*=1h",
-      "derby.stream.error.field=java.lang.System.err"
-    },
-    libraries = {"/hsqldb/", "/derby/"})
 class PortableValuesIT extends ValuesIT {
   private int queries;
 

@@ -6,7 +6,6 @@ import dev.firn.it.harness.Database;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Portably;
 import dev.firn.it.harness.Sql;
-import dev.firn.it.harness.UnderFirn;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
@@ -22,14 +21,6 @@ import java.util.List;
       "aBatchThatFailsHalfWay",
       "aWriteThatReturnsKeys"
     })
-@UnderFirn(
-    value = {
-      "firn.mode=cache",
-      "firn.cache.min-cost=0",
-      "firn.cache.staleness-for=table:*=1h",
-      "derby.stream.error.field=java.lang.System.err"
-    },
-    libraries = {"/hsqldb/", "/derby/"})
 class PortableWritesIT extends OwnWritesIT {
   @On
   void aWriteEndsOnlyItsDependants() throws Exception {

@@ -10,6 +10,14 @@ import java.lang.annotation.Target;
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
+@UnderFirn(
+    value = {
+      "firn.mode=cache",
+      "firn.cache.min-cost=0",
+      "firn.cache.staleness-for=table:*=1h",
+      "derby.stream.error.field=java.lang.System.err"
+    },
+    libraries = {"/hsqldb/", "/derby/"})
 public @interface Portably {
   /** The inherited tests whose SQL these databases understand. */
   String[] tests() default {};

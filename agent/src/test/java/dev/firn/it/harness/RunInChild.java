@@ -8,6 +8,7 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
 
 /** The extension behind {@link UnderFirn}. */
@@ -86,7 +87,9 @@ final class RunInChild implements InvocationInterceptor, BeforeEachCallback, Aft
   }
 
   private static synchronized Jvm child(ExtensionContext context) throws Exception {
-    UnderFirn wanted = context.getRequiredTestClass().getAnnotation(UnderFirn.class);
+    UnderFirn wanted =
+        AnnotationSupport.findAnnotation(context.getRequiredTestClass(), UnderFirn.class)
+            .orElseThrow();
     if (!CHILDREN.containsKey(wanted)) {
       Launch launch = Launch.underFirn(wanted.value());
       if (wanted.oldDrivers()) {

@@ -2,11 +2,10 @@ package dev.firn.benchmark.parts;
 
 import static dev.firn.benchmark.work.Style.REUSED;
 
+import dev.firn.benchmark.race.Heat;
 import dev.firn.benchmark.race.Plan;
 import dev.firn.benchmark.race.Race;
 import dev.firn.benchmark.race.Runner;
-import dev.firn.benchmark.race.Turns;
-import dev.firn.benchmark.race.Window;
 import dev.firn.benchmark.report.Table;
 import dev.firn.benchmark.report.Target;
 import dev.firn.benchmark.work.Floor;
@@ -18,7 +17,6 @@ import dev.firn.benchmark.work.Tables;
 import dev.firn.benchmark.work.Workload;
 import dev.firn.it.harness.Database;
 import dev.firn.it.harness.Jvm;
-import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.Postgres;
 import java.util.List;
 
@@ -83,15 +81,12 @@ public final class Hit {
     }
     Runner peer = Runner.of(other.name, other.jvm, database, other.workload);
     Runner firn = Runner.of("Firn", firnJvm, database, style.overJdbc(query));
-    Race race = Race.warmUp(plan, peer, firn);
-    Metrics before = firnJvm.metrics();
-    Turns<Runner, Window> turns = race.forEqualTime();
-    Metrics executions = Race.executionsSince(firnJvm, before);
+    Heat heat = Race.warmUp(plan, peer, firn).watching(firn);
     Race.requireSameData(
         Runner.of("no cache", plainJvm, database, style.overJdbc(query)), peer, firn);
 
-    double peerMicros = turns.median(peer, Window::micros);
-    double firnMicros = turns.median(firn, Window::micros);
+    double peerMicros = heat.micros(peer);
+    double firnMicros = heat.micros(firn);
     double ratio = firnMicros / peerMicros;
     table.row(
         style.caseName(query),
@@ -100,6 +95,6 @@ public final class Hit {
         firnMicros,
         ratio,
         other.target,
-        other.target.verdictOnHits(ratio, executions));
+        other.target.verdictOnHits(ratio, heat.executions()));
   }
 }

@@ -1,10 +1,9 @@
 package dev.firn.benchmark.parts;
 
+import dev.firn.benchmark.race.Heat;
 import dev.firn.benchmark.race.Plan;
 import dev.firn.benchmark.race.Race;
 import dev.firn.benchmark.race.Runner;
-import dev.firn.benchmark.race.Turns;
-import dev.firn.benchmark.race.Window;
 import dev.firn.benchmark.report.Figures;
 import dev.firn.benchmark.report.Table;
 import dev.firn.benchmark.report.Target;
@@ -67,17 +66,15 @@ public final class NeverRepeats {
     }
     Runner plain = Runner.of("no agent", plainJvm, database, workload);
     Runner firn = Runner.of("Firn", firnJvm, database, workload);
-    Race race = Race.warmUp(plan, plain, firn);
-    Metrics before = firnJvm.metrics();
-    Turns<Runner, Window> turns = race.forEqualTime();
-    Metrics executions = Race.executionsSince(firnJvm, before);
+    Heat heat = Race.warmUp(plan, plain, firn).watching(firn);
     Race.requireSameData(plain, firn);
+    Metrics executions = heat.executions();
     if (executions.hits() > 0) {
       throw new IllegalStateException(name + " had " + executions.hits() + " hits");
     }
 
-    double plainMicros = turns.median(plain, Window::micros);
-    double firnMicros = turns.median(firn, Window::micros);
+    double plainMicros = heat.micros(plain);
+    double firnMicros = heat.micros(firn);
     double ratio = firnMicros / plainMicros;
     table.row(
         name,

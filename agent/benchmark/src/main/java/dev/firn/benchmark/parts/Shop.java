@@ -80,7 +80,7 @@ public final class Shop {
     add(strict, turns, base, Target.atLeast(0.9), strictBefore);
     add(bounded, turns, base, Target.atLeast(3), boundedBefore);
     for (RunningShop shop : shops) {
-      if (!shop.send("GET", PAGE_COMPARED).equals(plain.send("GET", PAGE_COMPARED))) {
+      if (!shop.get(PAGE_COMPARED).equals(plain.get(PAGE_COMPARED))) {
         throw new IllegalStateException("The shop shows different data (" + shop.name() + ")");
       }
     }

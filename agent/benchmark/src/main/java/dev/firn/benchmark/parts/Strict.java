@@ -2,11 +2,10 @@ package dev.firn.benchmark.parts;
 
 import static dev.firn.benchmark.report.Figures.NONE;
 
+import dev.firn.benchmark.race.Heat;
 import dev.firn.benchmark.race.Plan;
 import dev.firn.benchmark.race.Race;
 import dev.firn.benchmark.race.Runner;
-import dev.firn.benchmark.race.Turns;
-import dev.firn.benchmark.race.Window;
 import dev.firn.benchmark.report.Table;
 import dev.firn.benchmark.report.Target;
 import dev.firn.benchmark.work.Query;
@@ -103,15 +102,8 @@ public final class Strict {
     Runner floor =
         Runner.of("select 1", plainJvm, database, Style.REUSED.overJdbc(Query.selectOne()));
     Runner firn = Runner.of("Firn", firnJvm, database, style.overJdbc(query));
-    Race race = Race.warmUp(plan, plain, floor, firn);
-    Metrics before = firnJvm.metrics();
-    Turns<Runner, Window> turns = race.forEqualTime();
-    Metrics executions = Race.executionsSince(firnJvm, before);
+    Heat heat = Race.warmUp(plan, plain, floor, firn).watching(firn);
     Race.requireSameData(plain, firn);
-    return new Micros(
-        turns.median(plain, Window::micros),
-        turns.median(floor, Window::micros),
-        turns.median(firn, Window::micros),
-        executions);
+    return new Micros(heat.micros(plain), heat.micros(floor), heat.micros(firn), heat.executions());
   }
 }

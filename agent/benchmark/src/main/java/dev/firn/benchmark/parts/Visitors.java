@@ -36,7 +36,7 @@ final class Visitors implements AutoCloseable {
 
   private void visit(RunningShop shop) throws Exception {
     long start = System.nanoTime();
-    shop.send("GET", "/products/1");
+    shop.get("/products/1");
     slowestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
     Thread.sleep(10);
   }

@@ -47,6 +47,13 @@ public final class Race {
     return Turns.take(rounds, runners, runner -> runner.time(WINDOW, Long.MAX_VALUE));
   }
 
+  /** Takes turns {@link #forEqualTime}, and counts what Firn does in this runner's JVM. */
+  public Heat watching(Runner firn) throws Exception {
+    Metrics before = firn.jvm().metrics();
+    Turns<Runner, Window> turns = forEqualTime();
+    return new Heat(turns, executionsSince(firn.jvm(), before));
+  }
+
   /** Every turn has as many calls as the slowest runner fits into a window. */
   public Turns<Runner, Window> forEqualCalls() throws Exception {
     long calls = (long) Math.ceil(WINDOW.toNanos() / 1e3 / slowestMicros);

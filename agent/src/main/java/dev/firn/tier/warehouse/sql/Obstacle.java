@@ -19,11 +19,6 @@ public enum Obstacle implements Labelled {
   TIED_LIMIT,
   TOO_LARGE;
 
-  /** Whether the same shape may well pass with other values, or on other rows. */
-  public boolean dependsOnValues() {
-    return compareTo(VALUE) >= 0;
-  }
-
   Refusal refusal() {
     return new Refusal(this);
   }
