@@ -16,6 +16,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -118,26 +119,29 @@ class PrecisionIT extends CacheCase {
   void hitsGoOnBesideABusyWriter() throws Exception {
     big.cached();
     AtomicBoolean reading = new AtomicBoolean(true);
-    Future<Integer> writes =
+    AtomicInteger writes = new AtomicInteger();
+    Future<?> writing =
         Threads.start(
             () -> {
-              int count = 0;
-              for (; reading.get(); count++) {
-                Sql.update(writer, OTHER);
+              while (reading.get()) {
+                writes.addAndGet(Sql.update(writer, OTHER));
                 LockSupport.parkNanos(3_000_000);
               }
-              return count;
+              return null;
             });
     Metrics busy =
         Metrics.during(
             () -> {
-              for (int i = 0; i < 3000; i++) {
+              for (int i = 0; (i < 3000 || writes.get() < 30) && !writing.isDone(); i++) {
                 assertThat(big.answer()).containsExactly("20000");
               }
               reading.set(false);
-              assertThat(writes.get()).isGreaterThan(10);
+              writing.get();
             });
-    assertThat(busy.hits()).as("hits among %s", busy.reasons()).isGreaterThanOrEqualTo(2850);
+    long reads = busy.executions() - writes.get();
+    assertThat(busy.hits())
+        .as("hits among %s", busy.reasons())
+        .isGreaterThanOrEqualTo(reads * 19 / 20);
   }
 
   private void inTransaction(Task work) throws Exception {
