@@ -3,6 +3,7 @@ package dev.firn.cli;
 import static dev.firn.cli.Units.bytes;
 import static dev.firn.cli.Units.count;
 import static dev.firn.cli.Units.share;
+import static dev.firn.cli.Units.statements;
 import static dev.firn.cli.Units.time;
 
 import dev.firn.history.report.Advice;
@@ -29,7 +30,7 @@ final class AdviceView {
           case MEASURED -> "What caching gains";
         });
     sheet.paragraph(
-        "Hits:   ", share(advice.hitRatio()) + " of " + count(advice.executions()) + " statements");
+        "Hits:   ", share(advice.hitRatio()) + " of " + statements(advice.executions()));
     sheet.paragraph(
         "Saved:  ", time(advice.saved()) + ", against " + time(advice.time()) + " spent");
     sheet.paragraph("Memory: ", bytes(advice.bytes()));

@@ -3,6 +3,7 @@ package dev.firn.cli;
 import static dev.firn.cli.Units.count;
 import static dev.firn.cli.Units.number;
 import static dev.firn.cli.Units.share;
+import static dev.firn.cli.Units.statements;
 import static dev.firn.cli.Units.time;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -70,8 +71,9 @@ final class TopView {
             : share(all.hits() / executions) + " hits, which saved " + time(all.saved());
     sheet.paragraph(
         "Total: ",
-        "%s statements in %s, %s failed, %s"
-            .formatted(count(all.executions()), time(all.time()), count(all.failures()), cache));
+        "%s in %s, %s failed, %s"
+            .formatted(
+                statements(all.executions()), time(all.time()), count(all.failures()), cache));
     // An older Firn reports no tiers.
     if (all.tiers() != null && !all.mode().equals("observe")) {
       sheet.paragraph(

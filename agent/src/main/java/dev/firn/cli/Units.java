@@ -34,6 +34,10 @@ final class Units {
         : number(count / 1e6) + " M";
   }
 
+  static String statements(long count) {
+    return count(count) + (count == 1 ? " statement" : " statements");
+  }
+
   /** Only all is 100%. */
   static String share(double share) {
     return Math.min(Math.round(100 * share), share < 1 ? 99 : 100) + "%";
