@@ -1,5 +1,6 @@
 package dev.firn.it.warehouse;
 
+import dev.firn.it.harness.Relay;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static dev.firn.it.warehouse.Copies.SALES;
 import static dev.firn.it.warehouse.Copies.TOTAL;
@@ -86,28 +87,24 @@ class NeighboursIT {
   }
 
   private static void assertGivesWay(Database db, String query) throws Exception {
-    String copying =
-        "select from pg_stat_activity where datname = current_database() and query like 'copy (%'";
     String waiting = "select from pg_locks where relation = 't'::regclass and not granted";
     long made = made();
-    jvm.run(
-        () -> {
-          Connection connection = db.connect();
-          Copies.until("copying", () -> ask(connection, query));
-        });
-    Await.until("the copy to begin", () -> !db.outsideRows(copying).isEmpty());
+    try (Relay relay = new Relay(db, "copy (select")) {
+      Database relayed = relay.database();
+      jvm.run(
+          () -> {
+            Connection connection = relayed.connect();
+            Copies.until("copying", () -> ask(connection, query));
+          });
+      relay.awaitHeld();
 
-    // Stopped, so that the copy cannot finish first.
-    run("sh", "-c", "kill -STOP " + jvm.pid());
-    Future<?> migration;
-    try {
       Connection migrating = db.connect();
-      migration = Threads.start(() -> Sql.update(migrating, "do $$ begin lock table t; end $$"));
+      Future<?> migration =
+          Threads.start(() -> Sql.update(migrating, "do $$ begin lock table t; end $$"));
       Await.until("the migration to wait", () -> !db.outsideRows(waiting).isEmpty());
-    } finally {
-      run("sh", "-c", "kill -CONT " + jvm.pid());
+      relay.release();
+      migration.get();
     }
-    migration.get();
     jvm.run(Copies::awaitJobs);
     assertThat(made()).isEqualTo(made);
     assertThat(jvm.output()).doesNotContain("could not copy public.t");
