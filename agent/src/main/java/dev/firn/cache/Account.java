@@ -6,6 +6,7 @@ import java.time.Duration;
 final class Account {
   private static final int LOSSES_PER_REVIEW = 16;
   private static final long FIRST_REST = Duration.ofSeconds(1).toNanos();
+  private static final long AMPLE_LEAD = Duration.ofSeconds(1).toNanos();
   private static final long LONGEST_REST = Duration.ofMinutes(1).toNanos();
 
   /** Not atomic, since a hit should not pay for that: a lost update only understates the gain. */
@@ -24,7 +25,10 @@ final class Account {
   }
 
   void gained(long nanos) {
-    gain += nanos;
+    // Threads that hit the same query would otherwise take this field from each other's caches.
+    if (gain - loss < AMPLE_LEAD) {
+      gain += nanos;
+    }
   }
 
   /** A stored result could not be used. */

@@ -77,11 +77,20 @@ final class KeptResults {
     }
   }
 
+  /** False if the rows cannot be kept, and so must not be served. */
+  boolean keepHit(Session session, Wire wire, Entry.Result hit) throws SQLException {
+    boolean noted = noteGrantsOfHit(session, wire, hit.plan);
+    if (noted) {
+      keep(session, hit.plan, hit.rows);
+    }
+    return noted;
+  }
+
   /**
-   * The same for rows that were read earlier. False if the grants may have changed since, so that
-   * those of today would let the rows outlive a revocation.
+   * False if the grants may have changed since the rows were read, so that those of today would let
+   * the rows outlive a revocation.
    */
-  boolean noteGrantsOfHit(Session session, Wire wire, Plan plan) throws SQLException {
+  private boolean noteGrantsOfHit(Session session, Wire wire, Plan plan) throws SQLException {
     Tabulator tabulator = wire.driver().vendor().tabulator();
     Object grants =
         tabulator == null || grantsByPlan.getIfPresent(plan) != null

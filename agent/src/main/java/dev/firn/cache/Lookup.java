@@ -1,41 +1,29 @@
 package dev.firn.cache;
 
 import dev.firn.model.Execution;
-import dev.firn.model.Outcome;
 import dev.firn.model.Reason;
 import dev.firn.model.Tier;
-import dev.firn.vendor.CachingDriver.Refusal;
-import dev.firn.vendor.Proof.Escort;
-import dev.firn.vendor.Rows;
 import dev.firn.vendor.Transaction;
 import dev.firn.vendor.Wire;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** One eligible query: serves its stored result, or sees to it that there is one next time. */
+/** One eligible query: serves its result from a tier, or else begins a {@link Fill}. */
 final class Lookup {
-  private static final long REFUSAL_LASTS = Duration.ofMinutes(1).toNanos();
-
+  final Session session;
+  final Wire wire;
+  final Request request;
+  final Key key;
   private final ResultCache cache;
-  private final Session session;
-  private final Wire wire;
-  private final Request request;
   private final Execution execution;
-  private final Key key;
-  private Plan plan;
 
+  private Plan plan;
   private Flights.@Nullable Flight flight;
   private Entry.@Nullable Result toVerify;
-  private @Nullable Escort escort;
-  private @Nullable Rows captured;
-  private boolean mayStore;
-  private boolean wanted;
-  private long provenAt;
-  private long sentAt;
+  private @Nullable Fill fill;
 
   Lookup(Session session, Wire wire, Request request, Plan plan, Key key) {
     this.cache = session.cache;
@@ -58,13 +46,8 @@ final class Lookup {
       answer = askLowerTiers();
     }
     if (answer == null && gate.opens()) {
-      if (needsResult()) {
-        prepareToStore();
-      }
-      if (session.keepsResults()) {
-        cache.kept().noteGrants(session, wire, plan);
-      }
-      sentAt = System.nanoTime();
+      fill = new Fill(this, toVerify);
+      fill.begin();
     }
     return answer;
   }
@@ -73,7 +56,7 @@ final class Lookup {
     return !plan.describesSchema() || session.state().lookUpsBeginTransaction();
   }
 
-  private boolean needsResult() {
+  boolean needsResult() {
     return execution.reason == Reason.NOT_CACHED || execution.reason == Reason.INVALIDATED;
   }
 
@@ -140,13 +123,10 @@ final class Lookup {
       plan.account().gained(savedNanos);
       return null;
     }
-    if (session.keepsResults()) {
-      if (!cache.kept().noteGrantsOfHit(session, wire, result.plan)) {
-        cache.store.remove(key, result);
-        execution.reason = Reason.UNPROVEN;
-        return null;
-      }
-      cache.kept().keep(session, result.plan, result.rows);
+    if (session.keepsResults() && !cache.kept().keepHit(session, wire, result)) {
+      cache.store.remove(key, result);
+      execution.reason = Reason.UNPROVEN;
+      return null;
     }
     ResultSet replay =
         request.returnsResult()
@@ -190,39 +170,8 @@ final class Lookup {
         && cache.flights.await(other, wire, request.statement(), session.state().timeoutNanos());
   }
 
-  private void prepareToStore() throws SQLException {
-    wanted = cache.admission.expectsReuse(key) || isWantedBelow();
-    boolean outlivesQuery = wanted || session.keepsResults();
-    if (outlivesQuery) {
-      // Changes that are noticed only after the query would needlessly count against its result.
-      long horizon =
-          session.keepsResults()
-                  || plan.describesSchema()
-                  || session.database().proof.missesPassingChanges()
-              ? execution.startNanos
-              : Freshness.horizon(session, plan, execution.startNanos);
-      cache.freshness.proveSince(horizon, session, wire, plan.account().lastCost);
-    }
-    if (!takeCurrentPlan()
-        || (!session.state().staysOnOneServer() && !session.reserveForEscort())) {
-      return;
-    }
-    for (Table table : plan.reads()) {
-      session.database().proof.aboutToRead(wire, table.name);
-    }
-    for (int i = 0; wanted && i < lowerTiers().size(); i++) {
-      lowerTiers().get(i).filling(miss());
-    }
-    provenAt = plan.ledger().proven.get();
-    escort =
-        outlivesQuery
-            ? session.database().proof.escortFill(wire, session.state(), request.statement())
-            : null;
-    mayStore = wanted || session.state().staysOnOneServer();
-  }
-
   /** False if there is none, or if it refuses the query. */
-  private boolean takeCurrentPlan() throws SQLException {
+  boolean takeCurrentPlan() throws SQLException {
     if (!session.mayProbe()) {
       return false;
     }
@@ -241,104 +190,34 @@ final class Lookup {
     return refusal == null;
   }
 
-  private boolean isWantedBelow() {
-    for (LowerTier tier : lowerTiers()) {
-      if (tier.wants(miss())) {
-        return true;
-      }
-    }
-    return false;
+  Plan plan() {
+    return plan;
   }
 
-  private List<LowerTier> lowerTiers() {
+  List<LowerTier> lowerTiers() {
     return plan.describesSchema() ? List.of() : cache.lowerTiers;
   }
 
-  private Miss miss() {
+  Miss miss() {
     return new Miss(session, wire, request, key, plan);
   }
 
-  private boolean isAwaited() {
+  boolean isAwaited() {
     return flight != null && flight.awaited;
   }
 
-  private boolean valuesReadClock() {
+  boolean valuesReadClock() {
     return wire.driver().vendor().valuesReadClock(request.sql(), key.parameters);
   }
 
   /** The database has answered, or failed. */
   void finish(boolean failed) throws SQLException {
-    long cost = System.nanoTime() - sentAt;
-    boolean inBelievedState = escort == null || escort.finish(failed);
-    if (!inBelievedState) {
-      session.lostTrack();
-    }
-    if (failed || !inBelievedState || session.wasDisturbed() || !session.mayProbe()) {
-      return;
-    }
-    plan.account().lastCost = cost;
-    for (LowerTier tier : lowerTiers()) {
-      tier.ran(miss(), cost);
-    }
-    if (toVerify != null) {
-      captured = cache.verifier.verify(session, wire, request, toVerify);
-    } else if (needsResult() && !cache.admission.isCostly(plan, cost)) {
-      execution.reason = Reason.TOO_CHEAP;
-    } else if (mayStore && (wanted || isAwaited())) {
-      store(cost);
-    } else if (needsResult()) {
-      cache.admission.noteCostly(key, sentAt);
-    }
-    if (session.keepsResults()) {
-      keepForScans(cache.kept());
+    if (fill != null) {
+      fill.finish(failed);
     }
   }
 
-  private void keepForScans(KeptResults kept) throws SQLException {
-    boolean eligible =
-        execution.reason.outcome() == Outcome.MISS || execution.reason == Reason.TOO_CHEAP;
-    if (!eligible || (escort == null && !session.state().staysOnOneServer())) {
-      return;
-    }
-    try {
-      if (captured == null && toVerify == null) {
-        captured = capture(kept.maxResultBytes());
-      }
-      if (captured != null) {
-        kept.keep(session, plan, captured);
-      }
-    } catch (Refusal refusal) {
-      session.trail().current().refusal = refusal.reason;
-    }
-  }
-
-  private Rows capture(long maxBytes) throws SQLException, Refusal {
-    if (valuesReadClock()) {
-      throw new Refusal(Reason.VOLATILE);
-    }
-    return wire.driver().capture(request.statement(), maxBytes);
-  }
-
-  private void store(long cost) throws SQLException {
-    try {
-      Rows rows = capture(cache.store.maxEntryBytes());
-      captured = rows;
-      wire.witness().captured(wire, request.statement(), request.sql(), rows);
-      Entry.Result result = new Entry.Result(rows, plan, sentAt, provenAt, cost);
-      keep(result);
-      for (LowerTier tier : lowerTiers()) {
-        tier.stored(miss(), rows, result);
-      }
-      cache.freshness.secure(session, wire, result);
-    } catch (Refusal refusal) {
-      execution.reason = refusal.reason;
-      if (refusal.reason != Reason.NOT_CACHED) {
-        cache.store.put(key, new Entry.Refused(refusal.reason, sentAt + REFUSAL_LASTS));
-      }
-    }
-  }
-
-  private void keep(Entry.Result result) {
+  void keep(Entry.Result result) {
     cache.store.put(key, result);
     session.database().stored(cache.admission.takesAll());
   }

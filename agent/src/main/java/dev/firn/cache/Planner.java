@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.config.CacheSettings;
 import dev.firn.config.Subject;
+import dev.firn.model.HotKeys;
 import dev.firn.model.Reason;
 import dev.firn.sql.Shape;
 import dev.firn.sql.Sql;
@@ -50,7 +51,7 @@ final class Planner {
 
   /** The last plan that was made, which may be out of date. */
   @Nullable Plan known(Context context, Shape shape) {
-    return plans.getIfPresent(new Topic(context, shape));
+    return HotKeys.find(plans, new Topic(context, shape));
   }
 
   void forget(Database database) {

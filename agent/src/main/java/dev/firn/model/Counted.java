@@ -45,9 +45,6 @@ public final class Counted {
     for (Tier tier : Tier.values()) {
       tiers.put(tier, sums[Tally.BY_TIER + tier.ordinal()]);
     }
-    long hits = executions(Outcome.HIT);
-    tiers.put(Tier.RESULT, hits - Arrays.stream(sums, Tally.BY_TIER, Tally.BY_REASON).sum());
-    tiers.put(Tier.DATABASE, executions() - hits);
     tiers.values().removeIf(count -> count <= 0);
     return Collections.unmodifiableMap(tiers);
   }

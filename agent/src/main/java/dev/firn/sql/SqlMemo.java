@@ -2,8 +2,10 @@ package dev.firn.sql;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.firn.model.HotKeys;
 import dev.firn.sql.Dialect.Feature;
 import dev.firn.sql.Sql.Hint;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +24,13 @@ final class SqlMemo {
   private static final int SHAPE_CHARACTERS = 1_000_000;
   private static final int CHARACTERS_PER_ENTRY = 150;
   private static final int CHARACTERS_PER_NAME = 20;
+
+  /**
+   * Most texts with literals never return, and keeping one costs more than reading it. So one
+   * reading in this many keeps it, and a text that does return is soon known.
+   */
+  private static final int READINGS_PER_KEEPING = 64;
+
   private static final Pattern HINT =
       Pattern.compile("firn\\s*:\\s*(no[-_]?)?cache", Pattern.CASE_INSENSITIVE);
 
@@ -38,12 +47,8 @@ final class SqlMemo {
       Shape shape = new Shape(new Tokens(text.substring(0, SHOWN_OF_LONG_SQL), dialect), false);
       return new Sql("", dialect, shape, "", 0, Hint.NONE);
     }
-    Sql sql = texts.getIfPresent(text);
-    if (sql == null) {
-      sql = scan(text);
-      texts.put(text, sql);
-    }
-    return sql;
+    Sql sql = HotKeys.find(texts, text);
+    return sql == null ? scan(text) : sql;
   }
 
   private Sql scan(String text) {
@@ -76,11 +81,15 @@ final class SqlMemo {
     }
     String shapeKey = copied == 0 ? text : outline.append(text, copied, text.length()).toString();
     String key = evenlySpaced || dialect.has(Feature.LABELS_FROM_TEXT) ? text : evenOut(text);
-    return new Sql(text, dialect, shapeOf(shapeKey, text), key, parameters, hint);
+    Sql sql = new Sql(text, dialect, shapeOf(shapeKey, text), key, parameters, hint);
+    if (copied == 0 || ThreadLocalRandom.current().nextInt(READINGS_PER_KEEPING) == 0) {
+      texts.put(text, sql);
+    }
+    return sql;
   }
 
   private Shape shapeOf(String shapeKey, String text) {
-    Shape shape = shapes.getIfPresent(shapeKey);
+    Shape shape = HotKeys.find(shapes, shapeKey);
     if (shape == null) {
       shape = new Shape(new Tokens(text, dialect), true);
       shapes.put(shapeKey, shape);

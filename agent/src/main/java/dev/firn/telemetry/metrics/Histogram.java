@@ -4,6 +4,7 @@ import io.prometheus.client.Collector;
 import io.prometheus.client.exemplars.Exemplar;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntToLongFunction;
+import java.util.stream.LongStream;
 
 /**
  * The buckets of a histogram without their counts. Unlike the library's, they take an exemplar
@@ -18,6 +19,10 @@ final class Histogram {
   Histogram(long[] bounds) {
     this.bounds = bounds;
     exemplars = new AtomicReferenceArray<>(bounds.length + 1);
+  }
+
+  static long[] boundsInMicros(long... micros) {
+    return LongStream.of(micros).map(bound -> bound * 1_000).toArray();
   }
 
   void offerExemplar(long nanos, String traceId, String spanId, long nowMillis) {

@@ -95,10 +95,7 @@ public final class Metrics extends Collector {
     execution.span = new Execution.SpanIds(traceId, spanId);
     long now = System.currentTimeMillis();
     long nanos = execution.durationNanos;
-    seriesOf(execution.source)
-        .latencies(execution.tier)
-        .histogram
-        .offerExemplar(nanos, traceId, spanId, now);
+    seriesOf(execution.source).histogram(execution.tier).offerExemplar(nanos, traceId, spanId, now);
     seriesOf(execution.query, execution.startNanos)
         .histogram
         .offerExemplar(nanos, traceId, spanId, now);

@@ -6,6 +6,7 @@ import dev.firn.model.QueueLoad;
 import dev.firn.model.Reason;
 import dev.firn.model.ServerTier;
 import dev.firn.model.Source;
+import dev.firn.model.Sums;
 import dev.firn.model.Tier;
 import dev.firn.model.Totals;
 import java.time.Duration;
@@ -13,7 +14,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** The totals of one database. */
 @SuppressWarnings("EnumOrdinal") // Only to index its own tables.
@@ -23,7 +23,7 @@ final class SourceSeries {
   private static final Tier[] TIERS = Tier.values();
   private static final Reason[] REASONS = Reason.values();
   private static final long[] BOUNDS =
-      Latencies.boundsInMicros(
+      Histogram.boundsInMicros(
           1,
           5,
           25,
@@ -44,21 +44,29 @@ final class SourceSeries {
           10_000_000,
           60_000_000);
 
+  private static final int ROWS_RETURNED = 0;
+  private static final int ROWS_CHANGED = 1;
+  private static final int SAVED_NANOS = 2;
+  private static final int QUEUED_NANOS = 3;
+  private static final int QUEUE_TIMEOUTS = 4;
+  private static final int BY_SERVER_TIER = 5;
+  private static final int BY_TIER = BY_SERVER_TIER + ServerTier.values().length;
+
+  // Within each tier's part.
+  private static final int NANOS = 0;
+  private static final int BY_BUCKET = 1;
+  private static final int BY_REASON = BY_BUCKET + BOUNDS.length + 1;
+  private static final int TIER_SIZE = BY_REASON + REASONS.length;
+
   private final Labels labels;
-  private final Counts executions = new Counts(TIERS.length * REASONS.length);
-  private final Latencies[] latencies = new Latencies[TIERS.length];
+  private final Sums sums = new Sums(BY_TIER + TIERS.length * TIER_SIZE);
+  private final Histogram[] histograms = new Histogram[TIERS.length];
   private final Capped<String, LongAdder> errors = new Capped<>(MAX_SQL_STATES);
   private final LongAdder otherErrors = new LongAdder();
-  private final LongAdder rowsReturned = new LongAdder();
-  private final LongAdder rowsChanged = new LongAdder();
-  private final LongAdder savedNanos = new LongAdder();
-  private final Counts serverTiers = new Counts(ServerTier.values().length);
-  private final LongAdder queuedNanos = new LongAdder();
-  private final LongAdder queueTimeouts = new LongAdder();
 
   SourceSeries(Labels labels) {
     this.labels = labels;
-    Arrays.setAll(latencies, unused -> new Latencies(BOUNDS));
+    Arrays.setAll(histograms, unused -> new Histogram(BOUNDS));
   }
 
   static Labels labelsOf(Source source) {
@@ -69,21 +77,22 @@ final class SourceSeries {
   }
 
   void count(Execution execution) {
-    executions.increment(index(execution.tier, execution.reason));
-    latencies(execution.tier).observe(execution.durationNanos);
-    countRows(execution);
-    if (execution.savedNanos > 0) {
-      savedNanos.add(execution.savedNanos);
-    }
-    if (execution.rowsChanged > 0) {
-      rowsChanged.add(execution.rowsChanged);
+    int tier = partOf(execution.tier);
+    int bucket = histogram(execution.tier).bucketOf(execution.durationNanos);
+    try (Sums.Stripe stripe = sums.take()) {
+      stripe.add(tier + BY_REASON + execution.reason.ordinal(), 1);
+      stripe.add(tier + BY_BUCKET + bucket, 1);
+      stripe.add(tier + NANOS, execution.durationNanos);
+      stripe.add(ROWS_RETURNED, Math.max(execution.rowsReturned, 0));
+      stripe.add(ROWS_CHANGED, Math.max(execution.rowsChanged, 0));
+      stripe.add(SAVED_NANOS, execution.savedNanos);
+      if (execution.queuedNanos > 0) {
+        stripe.add(QUEUED_NANOS, execution.queuedNanos);
+        stripe.add(QUEUE_TIMEOUTS, execution.queueTimedOut ? 1 : 0);
+      }
     }
     if (execution.failure != null) {
       countError(execution.failure);
-    }
-    if (execution.queuedNanos > 0) {
-      queuedNanos.add(execution.queuedNanos);
-      queueTimeouts.add(execution.queueTimedOut ? 1 : 0);
     }
     ServerTier serverTier = execution.serverTier();
     if (serverTier != null) {
@@ -92,55 +101,44 @@ final class SourceSeries {
   }
 
   void countServerTier(ServerTier tier) {
-    serverTiers.increment(tier.ordinal());
+    add(BY_SERVER_TIER + tier.ordinal(), 1);
   }
 
   void countRows(Execution execution) {
-    if (execution.rowsReturned > 0) {
-      rowsReturned.add(execution.rowsReturned);
-    }
+    add(ROWS_RETURNED, Math.max(execution.rowsReturned, 0));
   }
 
   Totals totals() {
+    long[] counted = sums.read();
+    List<Answered> tiers = Arrays.stream(TIERS).map(tier -> answeredBy(tier, counted)).toList();
     return new Totals(
-        IntStream.range(0, TIERS.length * REASONS.length).mapToLong(executions::get).sum(),
-        executionsFor(Reason.NONE),
-        executionsFor(Reason.OBSERVE_MODE),
+        tiers.stream().mapToLong(Answered::executions).sum(),
+        inAllTiers(BY_REASON + Reason.NONE.ordinal(), counted),
+        inAllTiers(BY_REASON + Reason.OBSERVE_MODE.ordinal(), counted),
         otherErrors.sum() + errors.asMap().values().stream().mapToLong(LongAdder::sum).sum(),
-        Arrays.stream(latencies).mapToLong(Latencies::totalNanos).sum(),
-        savedNanos.sum(),
-        Arrays.stream(TIERS).map(this::answeredBy).toList());
+        inAllTiers(NANOS, counted),
+        counted[SAVED_NANOS],
+        tiers);
   }
 
-  private Answered answeredBy(Tier tier) {
-    long count =
-        Arrays.stream(REASONS).mapToLong(reason -> executions.get(index(tier, reason))).sum();
-    return new Answered(tier, count, Duration.ofNanos(latencies(tier).totalNanos()));
-  }
-
-  private long executionsFor(Reason reason) {
-    return Arrays.stream(TIERS).mapToLong(tier -> executions.get(index(tier, reason))).sum();
-  }
-
-  Latencies latencies(Tier tier) {
-    return latencies[tier.ordinal()];
+  Histogram histogram(Tier tier) {
+    return histograms[tier.ordinal()];
   }
 
   void addTo(Scrape scrape) {
+    long[] counted = sums.read();
     for (Tier tier : TIERS) {
-      Labels ofTier = labels.and("tier", tier.label());
-      addExecutions(scrape, tier, ofTier);
-      latencies(tier).addTo(scrape, Family.DURATION, ofTier);
+      addTier(scrape, tier, counted);
     }
     errors
         .asMap()
         .forEach((state, n) -> scrape.add(Family.ERRORS, labels.and("sqlstate", state), n.sum()));
     scrape.add(Family.ERRORS, labels.and("sqlstate", Labels.OTHER), otherErrors.sum());
-    scrape.add(Family.ROWS_RETURNED, labels, rowsReturned.sum());
-    scrape.add(Family.ROWS_CHANGED, labels, rowsChanged.sum());
-    scrape.add(Family.SAVED, labels, Scrape.seconds(savedNanos.sum()));
+    scrape.add(Family.ROWS_RETURNED, labels, counted[ROWS_RETURNED]);
+    scrape.add(Family.ROWS_CHANGED, labels, counted[ROWS_CHANGED]);
+    scrape.add(Family.SAVED, labels, Scrape.seconds(counted[SAVED_NANOS]));
     for (ServerTier tier : ServerTier.values()) {
-      long count = serverTiers.get(tier.ordinal());
+      long count = counted[BY_SERVER_TIER + tier.ordinal()];
       if (count > 0) {
         scrape.add(Family.SERVER_QUERIES, labels.and("server_tier", tier.label()), count);
       }
@@ -148,22 +146,38 @@ final class SourceSeries {
   }
 
   void addQueue(Scrape scrape, List<QueueLoad> loads) {
+    long[] counted = sums.read();
     scrape.add(Family.QUEUE_RUNNING, labels, loads.stream().mapToLong(QueueLoad::running).sum());
     scrape.add(Family.QUEUE_WAITING, labels, loads.stream().mapToLong(QueueLoad::queued).sum());
-    scrape.add(Family.QUEUE_WAIT, labels, Scrape.seconds(queuedNanos.sum()));
-    scrape.add(Family.QUEUE_TIMEOUTS, labels, queueTimeouts.sum());
+    scrape.add(Family.QUEUE_WAIT, labels, Scrape.seconds(counted[QUEUED_NANOS]));
+    scrape.add(Family.QUEUE_TIMEOUTS, labels, counted[QUEUE_TIMEOUTS]);
   }
 
-  private void addExecutions(Scrape scrape, Tier tier, Labels labels) {
+  private void addTier(Scrape scrape, Tier tier, long[] counted) {
+    Labels ofTier = labels.and("tier", tier.label());
+    int part = partOf(tier);
     for (Reason reason : REASONS) {
-      long count = executions.get(index(tier, reason));
+      long count = counted[part + BY_REASON + reason.ordinal()];
       // Hits are shown from zero, so that a hit ratio reads 0 and not "no data".
       if (count > 0 || (tier == Tier.RESULT && reason == Reason.NONE)) {
         scrape.add(
             Family.QUERIES,
-            labels.and("outcome", reason.outcome().label()).and("reason", reason.label()),
+            ofTier.and("outcome", reason.outcome().label()).and("reason", reason.label()),
             count);
       }
+    }
+    histogram(tier)
+        .addTo(
+            scrape,
+            Family.DURATION,
+            ofTier,
+            i -> counted[part + BY_BUCKET + i],
+            counted[part + NANOS]);
+  }
+
+  private void add(int index, long amount) {
+    try (Sums.Stripe stripe = sums.take()) {
+      stripe.add(index, amount);
     }
   }
 
@@ -176,7 +190,17 @@ final class SourceSeries {
     }
   }
 
-  private static int index(Tier tier, Reason reason) {
-    return tier.ordinal() * REASONS.length + reason.ordinal();
+  private static Answered answeredBy(Tier tier, long[] counted) {
+    int part = partOf(tier);
+    long count = Arrays.stream(counted, part + BY_REASON, part + TIER_SIZE).sum();
+    return new Answered(tier, count, Duration.ofNanos(counted[part + NANOS]));
+  }
+
+  private static long inAllTiers(int index, long[] counted) {
+    return Arrays.stream(TIERS).mapToLong(tier -> counted[partOf(tier) + index]).sum();
+  }
+
+  private static int partOf(Tier tier) {
+    return BY_TIER + tier.ordinal() * TIER_SIZE;
   }
 }

@@ -9,7 +9,7 @@ import dev.firn.model.Tally;
 final class StatementSeries {
   private static final Outcome[] OUTCOMES = Outcome.values();
   private static final long[] BOUNDS =
-      Latencies.boundsInMicros(100, 1_000, 5_000, 25_000, 100_000, 500_000, 2_500_000, 10_000_000);
+      Histogram.boundsInMicros(100, 1_000, 5_000, 25_000, 100_000, 500_000, 2_500_000, 10_000_000);
 
   final Tally tally = new Tally();
   final Histogram histogram = new Histogram(BOUNDS);

@@ -1,5 +1,7 @@
 package dev.firn.tier.warehouse;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.firn.cache.Basis;
 import dev.firn.model.WarehouseStats.TableCopy;
 import dev.firn.tier.warehouse.sql.Bounds;
@@ -119,9 +121,11 @@ final class Copy {
     return count == stripes() || count > affordable ? null : candidates;
   }
 
-  String relationOf(BitSet stripes) {
+  String relationOf(BitSet stripes, Set<Column> wanted) {
+    String list =
+        wanted.stream().map(column -> ", " + column.engineName()).collect(joining("", STRIPE, ""));
     // DuckDB would test a list of stripes only after it had read their whole blocks.
-    String select = "SELECT * FROM " + relation() + " WHERE ";
+    String select = "SELECT " + list + " FROM " + relation() + " WHERE ";
     StringJoiner union = new StringJoiner(" UNION ALL ", "(", ")");
     stripes.stream().forEach(stripe -> union.add(select + STRIPE + " = " + stripe));
     return union.setEmptyValue("(" + select + "false)").toString();

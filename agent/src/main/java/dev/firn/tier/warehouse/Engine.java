@@ -120,9 +120,10 @@ final class Engine implements AutoCloseable {
 
   /** Each copy is a database of its own, so that deleting its file frees the space at once. */
   synchronized void create(String database) throws SQLException {
+    // Later formats unpack a segment's whole dictionary of strings before they read any of it.
     execute(
         admin,
-        "ATTACH %s AS %s (STORAGE_VERSION 'latest', RECOVERY_MODE 'no_wal_writes')"
+        "ATTACH %s AS %s (STORAGE_VERSION 'v1.2.0', RECOVERY_MODE 'no_wal_writes')"
             .formatted(literal(file(database)), database));
   }
 

@@ -160,7 +160,8 @@ final class Reading {
     for (Scan scan : translation.scans()) {
       Copy copy = copy(scan.table().name());
       BitSet stripes = copy.stripesFor(scan, statement);
-      relations.put(scan, stripes == null ? copy.relation() : copy.relationOf(stripes));
+      relations.put(
+          scan, stripes == null ? copy.relation() : copy.relationOf(stripes, scan.columns()));
       seeksOnly &= stripes != null;
       sought += stripes == null ? 0 : Copy.blocksOf(stripes);
       blocks += Copy.blocksOf(copy.rows);

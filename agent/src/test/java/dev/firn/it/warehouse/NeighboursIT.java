@@ -1,6 +1,5 @@
 package dev.firn.it.warehouse;
 
-import dev.firn.it.harness.Relay;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static dev.firn.it.warehouse.Copies.SALES;
 import static dev.firn.it.warehouse.Copies.TOTAL;
@@ -15,6 +14,7 @@ import dev.firn.it.harness.Machine;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.PgBouncer;
 import dev.firn.it.harness.Postgres;
+import dev.firn.it.harness.Relay;
 import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Threads;
 import java.lang.ref.WeakReference;
