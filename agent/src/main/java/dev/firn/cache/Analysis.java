@@ -26,8 +26,8 @@ final class Analysis implements Findings {
   private static final Set<String> UNBOUNDED_VERBS =
       words(
           """
-          alter call cluster commit copy create discard do drop explain grant import load prepare
-          reassign refresh rename reset revoke rollback set truncate use
+          alter call cluster commit copy create deallocate discard do drop explain grant import load
+          prepare reassign refresh rename reset revoke rollback set truncate use
           """);
 
   private enum Role {

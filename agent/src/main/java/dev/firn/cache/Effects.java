@@ -82,7 +82,7 @@ final class Effects {
     }
     if (unknown || plans == null) {
       session.writes().addOpaque(session.lastDatabase(), unknown);
-      session.stateMayHaveChanged();
+      session.ranAnything();
       return;
     }
     boolean changedRows = failed || rowsChanged != 0 || !isCounted(statements);
@@ -91,7 +91,7 @@ final class Effects {
         session.writes().add(plan, changedRows);
       }
       if (plan.effects().opaque()) {
-        session.stateMayHaveChanged();
+        session.ranAnything();
       } else if (plan.effects().beyondTables()) {
         session.synchronised();
       }

@@ -130,8 +130,13 @@ public final class Session {
     return disturbed;
   }
 
-  void lostTrack() {
+  void ranAnything() {
+    witness.ranAnything();
     stateMayHaveChanged();
+  }
+
+  void lostTrack() {
+    ranAnything();
     if (transaction.isUnderWay()) {
       writes().addOpaque(null, false);
     }

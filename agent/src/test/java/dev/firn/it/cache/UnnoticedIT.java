@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
+import dev.firn.it.harness.Task;
 import dev.firn.it.harness.Threads;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -70,16 +71,21 @@ class UnnoticedIT extends CacheCase {
 
   @On(POSTGRES)
   void aTransactionOutlivesTheLossOfFirnsPreparedStatements() throws Exception {
-    for (boolean inTransaction : new boolean[] {false, true}) {
-      reader.setAutoCommit(false);
-      Metrics.untilHit(() -> Sql.rows(reader.createStatement().executeQuery(ALL)));
-      reader.setAutoCommit(!inTransaction);
-      Sql.run(reader, "deallocate all");
-      reader.setAutoCommit(false);
-      Sql.run(reader, "select 1");
-      assertThat(Sql.rows(reader.createStatement().executeQuery(ALL))).hasSize(2);
-      Sql.run(reader, BUMP);
-      reader.commit();
+    own("create function forget() returns void language plpgsql as 'begin deallocate all; end'");
+    for (String loss :
+        List.of("deallocate all", "do 'begin deallocate all; end'", "select forget()")) {
+      for (boolean inTransaction : new boolean[] {false, true}) {
+        // The driver's own commit is a prepared statement too.
+        Connection connection = connect(db);
+        Task query = () -> Sql.run(connection, ALL);
+        Sql.run(connection, "begin");
+        Metrics.untilHit(query);
+        Sql.run(connection, inTransaction ? "select 1" : "commit", loss, "begin");
+        query.run();
+        Sql.run(connection, BUMP, "commit", "begin");
+        Metrics.untilHit(query);
+        Sql.run(connection, "commit");
+      }
     }
   }
 
