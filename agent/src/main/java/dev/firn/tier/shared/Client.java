@@ -44,7 +44,7 @@ record Client(
     Supplier<Collection<HostAndPort>> masters) {
 
   /** Only Firn's own threads ever wait this long. */
-  private static final Duration TIMEOUT = Duration.ofSeconds(2);
+  static final Duration TIMEOUT = Duration.ofSeconds(2);
 
   static Client open(RedisUrl url, @Nullable String password)
       throws IOException, GeneralSecurityException {
@@ -110,7 +110,6 @@ record Client(
         .serverDefaultProtocol()
         .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
         .timeoutMillis((int) TIMEOUT.toMillis())
-        .blockingSocketTimeoutMillis((int) TIMEOUT.plus(Stream.LONGEST_READ).toMillis())
         .ssl(url.tls())
         .sslSocketFactory(authorities == null ? null : trusting(authorities));
   }

@@ -12,15 +12,20 @@ import redis.clients.jedis.DefaultJedisSocketFactory;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.util.IOUtils;
 import redis.clients.jedis.util.RedisInputStream;
 import redis.clients.jedis.util.RedisOutputStream;
 
 /**
- * A connection for a query's own thread. Unlike Jedis's, it lets a probe go out between a command
- * and its reply, and limits the time of the whole reply instead of each packet's.
+ * A connection for replies that may be large. Unlike Jedis's, it lets a probe go out between a
+ * command and its reply, limits the time of the whole reply instead of each packet's, and never
+ * holds more of one than its caller allows.
  */
 final class Line {
+  private static final byte[] NOTHING = {};
+
   final HostAndPort node;
 
   private final Socket socket;
@@ -46,17 +51,50 @@ final class Line {
   }
 
   /** Never waits, since the socket's buffer is empty. */
-  void askFor(byte[] name, int maxBytes) throws IOException {
-    Protocol.sendCommand(
-        out, new CommandArguments(Protocol.Command.GETRANGE).add(name).add(0).add(maxBytes));
-    out.flush();
+  void send(CommandArguments command) {
+    Protocol.sendCommand(out, command);
+    try {
+      out.flush();
+    } catch (IOException e) {
+      throw new JedisConnectionException(e);
+    }
   }
 
-  /** Empty if there is no such key. */
-  @SuppressWarnings("deprecation") // Its successor is for RESP3's pushed messages.
-  byte[] reply(Duration patience) {
+  /** Sets the time for all the reads that make up the next reply. */
+  void awaitReply(Duration patience) {
     deadline = System.nanoTime() + patience.toNanos();
-    return (byte[]) Protocol.read(in);
+  }
+
+  /** Reads the start of an array, and returns its length. */
+  int array() {
+    return length(Protocol.ASTERISK_BYTE);
+  }
+
+  /** Reads a string. One that is too long is passed over, and reads as empty. */
+  byte[] string(int maxBytes) {
+    int length = length(Protocol.DOLLAR_BYTE);
+    if (length < 0) {
+      return NOTHING;
+    }
+    byte[] buffer = new byte[Math.min(length, maxBytes)];
+    for (int done = 0; done < length; ) {
+      int at = done % buffer.length;
+      done += in.read(buffer, at, Math.min(buffer.length - at, length - done));
+    }
+    in.readLineBytes();
+    return length > maxBytes ? NOTHING : buffer;
+  }
+
+  /** It is negative for a null. */
+  private int length(byte type) {
+    byte found = in.readByte();
+    if (found == Protocol.MINUS_BYTE) {
+      throw new JedisDataException(in.readLine());
+    }
+    if (found != type) {
+      throw new JedisConnectionException("a reply of the wrong type");
+    }
+    return in.readIntCrLf();
   }
 
   private void limitWait() throws IOException {

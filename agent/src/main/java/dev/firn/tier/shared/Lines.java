@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 
 /** The idle {@link Line}s to each node. A query only takes one: opening it could take any time. */
 final class Lines {
@@ -33,11 +34,19 @@ final class Lines {
     }
   }
 
+  Line open(HostAndPort node) {
+    try {
+      return new Line(node, config);
+    } catch (IOException e) {
+      throw new JedisConnectionException(e);
+    }
+  }
+
   /** Opens lines until some are idle, and closes what a burst has left over. */
-  void stock(HostAndPort node) throws IOException {
+  void stock(HostAndPort node) {
     Deque<Line> lines = idleTo(node);
     for (int missing = SPARE - lines.size(); missing > 0; missing--) {
-      giveBack(new Line(node, config));
+      giveBack(open(node));
     }
     trim(lines, MAX_IDLE);
   }

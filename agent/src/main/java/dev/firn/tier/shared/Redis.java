@@ -51,9 +51,13 @@ final class Redis {
 
   /** Null also if there is no connection or the command fails. */
   <T> @Nullable T ask(Function<UnifiedJedis, @Nullable T> command) {
+    return use(current -> command.apply(current.jedis()));
+  }
+
+  <T> @Nullable T use(Function<Client, @Nullable T> work) {
     Client current = client.get();
     try {
-      return current == null ? null : command.apply(current.jedis());
+      return current == null ? null : work.apply(current);
     } catch (JedisException e) {
       if (current != null && current.equals(client.get())) {
         complain(e);
@@ -75,7 +79,7 @@ final class Redis {
       if (current.equals(client.get())) {
         current.lines().stock(node);
       }
-    } catch (JedisException | IOException e) {
+    } catch (JedisException e) {
       complain(e);
       drop(current);
     }
@@ -139,7 +143,7 @@ final class Redis {
   }
 
   /** Of the server's own words only the first is shown: it may quote a command's arguments. */
-  private static String causeOf(Throwable failure) {
+  private String causeOf(Throwable failure) {
     Throwable root = failure;
     while (root.getCause() != null || root.getSuppressed().length > 0) {
       root = root.getCause() == null ? root.getSuppressed()[0] : root.getCause();
@@ -152,7 +156,8 @@ final class Redis {
       case "NOAUTH" -> "it asks for a password";
       case "WRONGPASS" -> "it refuses the user or the password";
       case "NOPERM" -> "its user may not use a command or the keys firn:*";
-      case "MOVED" -> "it is a cluster, so add ?cluster to firn.shared.url";
+      case "MOVED", "ASK" ->
+          url.cluster() ? "a key has moved" : "it is a cluster, so add ?cluster to firn.shared.url";
       case "OOM" -> "it is full, so give it a maxmemory-policy such as allkeys-lru";
       case "READONLY" -> "it is a replica";
       case "ERR" -> "it refuses a command, as when it has no password or is no cluster";

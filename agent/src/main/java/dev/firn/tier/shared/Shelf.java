@@ -7,7 +7,6 @@ import dev.firn.telemetry.thread.Daemons;
 import dev.firn.vendor.Bytes;
 import dev.firn.vendor.Rows;
 import dev.firn.vendor.Sharing;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -15,7 +14,9 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.params.SetParams;
@@ -91,10 +92,10 @@ final class Shelf {
 
   private boolean send(Client client, Line line, byte[] name) {
     try {
-      // Whatever else has been put under this name cannot fill the heap.
-      line.askFor(name, MAX_SEALED_BYTES);
+      // Whatever else has been put under this name takes no time to pass over.
+      line.send(new CommandArguments(Command.GETRANGE).add(name).add(0).add(MAX_SEALED_BYTES - 1));
       return true;
-    } catch (IOException | JedisException e) {
+    } catch (JedisException e) {
       discard(client, line);
       return false;
     }
@@ -135,7 +136,8 @@ final class Shelf {
     private byte @Nullable [] reply() {
       boolean inStep = false;
       try {
-        byte[] sealed = line.reply(Redis.PATIENCE);
+        line.awaitReply(Redis.PATIENCE);
+        byte[] sealed = line.string(MAX_SEALED_BYTES);
         inStep = true;
         return sealed;
       } catch (JedisDataException refused) {

@@ -20,26 +20,25 @@ import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import redis.clients.jedis.StreamEntryID;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.params.SetParams;
 import redis.clients.jedis.params.XAddParams;
-import redis.clients.jedis.params.XReadParams;
-import redis.clients.jedis.resps.StreamEntryBinary;
 
 /**
  * One database's channel: a stream of Redis, whose entries each hold the messages that had piled up
  * at one sender. Unlike a subscription it has a backlog, for a JVM that starts or was cut off.
  */
 final class Stream implements Fleet.Channel {
-  static final Duration LONGEST_READ = Duration.ofSeconds(1);
 
   private static final Duration LIFE = Duration.ofDays(1);
   private static final Duration RETRY = Duration.ofMillis(100);
   private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
   private static final int TICKS_PER_RENEWAL = 60;
   private static final int MAX_WAITING_BYTES = 1 << 20;
-  private static final int ENTRIES_PER_READ = 256;
+
+  /** All that may wait, with room for each message's length and for the seal. */
+  private static final int MAX_BATCH_BYTES = 2 * MAX_WAITING_BYTES;
+
   private static final byte[] FIELD = "m".getBytes(US_ASCII);
 
   private final long self = UUID.randomUUID().getLeastSignificantBits();
@@ -52,8 +51,8 @@ final class Stream implements Fleet.Channel {
   private final byte[] name;
   private final byte[] office;
   private final Runnable alarm;
+  private final Tail tail;
   private volatile List<Thread> threads = List.of();
-  private StreamEntryID cursor = new StreamEntryID();
   private int ticksUntilRenewal;
   private long usedAt = System.nanoTime();
   private volatile boolean used = true;
@@ -75,6 +74,7 @@ final class Stream implements Fleet.Channel {
     this.name = seal.name("stream", database);
     this.office = seal.name("office", database);
     this.alarm = alarm;
+    this.tail = new Tail(name, MAX_BATCH_BYTES, this::hear);
   }
 
   @Override
@@ -136,7 +136,7 @@ final class Stream implements Fleet.Channel {
     threads =
         List.of(
             Daemons.create("shared-sender", () -> repeat(this::sendWaiting)),
-            Daemons.create("shared-listener", () -> repeat(this::listen)));
+            Daemons.create("shared-listener", this::follow));
     threads.forEach(Thread::start);
   }
 
@@ -162,13 +162,14 @@ final class Stream implements Fleet.Channel {
   }
 
   void awaitEnd() {
-    threads.forEach(thread -> Daemons.await(thread, LONGEST_READ.multipliedBy(2)));
+    threads.forEach(thread -> Daemons.await(thread, Tail.LONGEST_WAIT.multipliedBy(2)));
   }
 
   private boolean stand(UnifiedJedis jedis, Duration term) {
     byte[] me = Long.toHexString(self).getBytes(US_ASCII);
     return jedis.set(office, me, SetParams.setParams().nx().px(term.toMillis())) != null
-        || (Arrays.equals(me, jedis.get(office)) && jedis.pexpire(office, term.toMillis()) == 1);
+        || (Arrays.equals(me, jedis.getrange(office, 0, me.length))
+            && jedis.pexpire(office, term.toMillis()) == 1);
   }
 
   private interface Step {
@@ -182,7 +183,7 @@ final class Stream implements Fleet.Channel {
           step.take();
         } catch (RuntimeException | OutOfMemoryError e) {
           Faults.report("shared", e);
-          Thread.sleep(LONGEST_READ.toMillis());
+          Thread.sleep(Tail.LONGEST_WAIT.toMillis());
         }
       }
     } catch (InterruptedException e) {
@@ -202,27 +203,22 @@ final class Stream implements Fleet.Channel {
     stats.add(sent ? Event.MESSAGE_SENT : Event.MESSAGE_LOST, messages.size());
   }
 
-  private void listen() throws InterruptedException {
-    List<StreamEntryBinary> entries = redis.ask(this::read);
-    if (entries == null) {
-      current = false;
-      Thread.sleep(RETRY.toMillis());
-      return;
+  private void follow() {
+    try {
+      repeat(this::listen);
+    } finally {
+      tail.close();
     }
-    for (StreamEntryBinary entry : entries) {
-      cursor = entry.getID();
-      entry.getFields().values().forEach(this::hear);
-    }
-    current |= entries.size() < ENTRIES_PER_READ;
   }
 
-  private List<StreamEntryBinary> read(UnifiedJedis jedis) {
-    XReadParams how = XReadParams.xReadParams().count(ENTRIES_PER_READ);
-    if (current) {
-      how.block((int) LONGEST_READ.toMillis());
+  private void listen() throws InterruptedException {
+    Boolean atEnd = redis.use(client -> tail.read(client, current));
+    if (atEnd == null) {
+      current = false;
+      Thread.sleep(RETRY.toMillis());
+    } else if (atEnd) {
+      current = true;
     }
-    var streams = jedis.xreadBinary(how, Map.of(name, cursor));
-    return streams == null || streams.isEmpty() ? List.of() : streams.get(0).getValue();
   }
 
   private void hear(byte[] sealed) {

@@ -42,7 +42,7 @@ class SharedIT {
   static void start() throws Exception {
     redis = Redis.start();
     first = new Member(Member.launch(redis));
-    second = new Member(Member.launch(redis));
+    second = new Member(Member.launch(redis).options("-Xmx96m"));
   }
 
   @AfterAll
@@ -222,6 +222,19 @@ class SharedIT {
           return second.count("message_invalid") > 0;
         });
     second.keepsDespite(db(), SUM, () -> first.run(db(), OTHER_WRITE));
+  }
+
+  @On(POSTGRES)
+  void aMessageLargerThanTheHeapIsPassedOver() throws Exception {
+    second.keepsDespite(db(), SUM, () -> first.run(db(), OTHER_WRITE));
+    long before = second.count("message_invalid");
+    String forge = "redis.call('xadd', KEYS[1], '*', 'm', string.rep(string.rep('x', 1e4), 1e4))";
+    for (String stream : keys("*:stream:*")) {
+      redis.ask("eval", forge, 1, stream);
+    }
+    Await.until("the message", () -> second.count("message_invalid") > before);
+    second.keepsDespite(db(), SUM, () -> first.run(db(), OTHER_WRITE));
+    redis.ask("flushall");
   }
 
   @On(POSTGRES)

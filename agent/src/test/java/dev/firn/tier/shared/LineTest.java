@@ -29,8 +29,8 @@ class LineTest {
                   .serverDefaultProtocol()
                   .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
                   .build());
-      line.askFor(new byte[] {'k'}, 1_000_000);
-      assertThatThrownBy(() -> line.reply(Duration.ofMillis(200)))
+      line.awaitReply(Duration.ofMillis(200));
+      assertThatThrownBy(() -> line.string(1_000_000))
           .hasRootCauseInstanceOf(SocketTimeoutException.class);
       line.close();
     }
