@@ -23,7 +23,11 @@ public sealed class Basis permits Entry.Result {
   /** Those of the plan's tables as its query saw them. */
   volatile @Nullable List<String> checksums;
 
-  Basis(Plan plan, long since, long provenAt, long costNanos) {
+  /** When its query had ended; {@link Moment#NEVER} once {@link #sawLastingSchema} is sure. */
+  private volatile long readUntil;
+
+  Basis(Plan plan, long since, long provenAt, long costNanos, long readUntil) {
+    this.readUntil = readUntil;
     this.plan = plan;
     this.since = since;
     this.provenAt = provenAt;
@@ -59,7 +63,28 @@ public sealed class Basis permits Entry.Result {
 
   /** Whether it was still the answer at the last proof, by nothing but the ledger. */
   public boolean isBeyondDoubt() {
-    return isAlive() && plan.isCurrent() && plan.ledger().doubted.isBefore(since);
+    return isAlive()
+        && plan.isCurrent()
+        && plan.ledger().doubted.isBefore(since)
+        && sawLastingSchema(Moment.NEVER);
+  }
+
+  /**
+   * False if it may rest on a table or a grant that came and went. The first probe after its query
+   * would show that, and later ones do not concern it.
+   *
+   * @param provenAt read from the ledger before this call
+   */
+  boolean sawLastingSchema(long provenAt) {
+    long until = readUntil;
+    if (until == Moment.NEVER) {
+      return true;
+    }
+    boolean lasting = plan.ledger().schemaChangedBack.isBefore(since);
+    if (lasting && provenAt > until) {
+      readUntil = Moment.NEVER;
+    }
+    return lasting;
   }
 
   /** Why it is out of date, given that it is. */

@@ -19,7 +19,7 @@ sealed interface Entry {
     long ranAt;
 
     Result(Rows rows, Plan plan, long since, long provenAt, long costNanos) {
-      super(plan, since, provenAt, costNanos);
+      super(plan, since, provenAt, costNanos, System.nanoTime());
       this.rows = rows;
       this.usedAt = since;
       this.ranAt = since;

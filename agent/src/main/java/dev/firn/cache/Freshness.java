@@ -45,7 +45,9 @@ final class Freshness {
     boolean clear =
         result.plan.describesSchema()
             ? ledger.schemaChangedBack.isBefore(result.clearedAt)
-            : ledger.doubted.isBefore(result.clearedAt) || checksums.clear(session, wire, result);
+            : result.sawLastingSchema(provenAt)
+                && (ledger.doubted.isBefore(result.clearedAt)
+                    || checksums.clear(session, wire, result));
     if (!clear) {
       return Reason.INVALIDATED;
     }
@@ -98,6 +100,7 @@ final class Freshness {
     // Equal checksums before and after do not rule out a row that came and went in between.
     if (taken != null
         && probe(session, wire, result.costNanos)
+        && result.sawLastingSchema(result.plan.ledger().proven.get())
         && result.plan.ledger().doubted.isBefore(Math.min(taken.earliest(), result.since))) {
       result.checksums = taken.values();
     }

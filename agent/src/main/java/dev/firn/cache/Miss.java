@@ -118,7 +118,12 @@ public final class Miss {
    * @param since on the {@link System#nanoTime} clock: it shows all that was committed by then
    */
   public Basis basis(List<String> tables, long since, long costNanos) {
-    return new Basis(plan.narrowedTo(tables, since), since, Moment.NEVER, costNanos);
+    return new Basis(plan.narrowedTo(tables, since), since, Moment.NEVER, costNanos, Moment.NEVER);
+  }
+
+  /** False if what the catalog said after this moment may be of a table or grant that has gone. */
+  public boolean isSchemaLastingSince(long moment) {
+    return plan.ledger().schemaChangedBack.isBefore(moment);
   }
 
   /** Whether what was read on this basis is fresh enough for this query. It may send a probe. */

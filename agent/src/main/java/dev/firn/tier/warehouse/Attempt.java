@@ -109,6 +109,11 @@ final class Attempt {
     Hindrance.UNPROVEN.unless(inquiry.idleLimitNanos() == 0 || miss.proveAgain());
     // Last, so that it covers the description and its check of the grants.
     reading.prove();
+    if (!miss.isSchemaLastingSince(topic.madeAt)) {
+      warehouse.topics.invalidate(miss.analysis());
+      Hindrance.UNPROVEN.unless(topic.madeAt < miss.request().execution().startNanos);
+      return attempt();
+    }
     return run(topic, reading, columns);
   }
 

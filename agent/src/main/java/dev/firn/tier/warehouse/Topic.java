@@ -16,6 +16,7 @@ final class Topic {
   private static final int LOSSES_BEFORE_REST = 3;
   private static final long REST = Duration.ofMinutes(1).toNanos();
 
+  final long madeAt = System.nanoTime();
   final SessionSettings settings;
 
   /** Whether an operator, function or type in the query may not be the built-in one. */

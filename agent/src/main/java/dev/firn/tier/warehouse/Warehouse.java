@@ -151,6 +151,7 @@ public final class Warehouse implements LowerTier, WarehouseStats {
 
   @Override
   public void forget(Proof proof) {
+    texts.clear(); // Descriptions hold on to their topics.
     for (var entry : stocks.asMap().entrySet()) {
       if (entry.getKey().database().equals(proof)) {
         entry.getValue().quiet = null; // Topics go on referring to the stock.
@@ -166,6 +167,7 @@ public final class Warehouse implements LowerTier, WarehouseStats {
       Path directory = Objects.requireNonNull(settings.directory());
       Workspace.sweep(directory);
     }
+    topics.cleanUp();
     stocks.cleanUp();
     Builder running = builder;
     if (running == null) {

@@ -14,8 +14,10 @@ import dev.firn.it.harness.Metrics;
 import dev.firn.it.harness.On;
 import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Task;
+import dev.firn.it.harness.Threads;
 import dev.firn.it.harness.UnderFirn;
 import java.util.List;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeEach;
 
 /** An outside write ends the results that depend on it, and no others. */
@@ -115,6 +117,24 @@ class ExplanationsIT extends CacheCase {
           own(OTHER_WRITE);
           db.outside(drop);
         });
+  }
+
+  @On(POSTGRES)
+  void aTableThatHidAnotherBetweenTwoProbes() throws Exception {
+    db.outside("create schema front");
+    Sql.run(reader, "set search_path = front, public");
+    // The query waits for the first table, and looks for the second only then.
+    Read both = read("select count(*) from other, big where big.n > ?", 0);
+    read(both.toString(), 1).cached();
+    db.outside("begin", "lock other");
+    Future<List<String>> hidden = Threads.start(both::answer);
+    String waiting = "select 1 from pg_locks where not granted and relation = 'other'::regclass";
+    Await.until("the query", () -> !db.outsideRows(waiting).isEmpty());
+    db.outside("create table front.big (n int)", "commit");
+    assertThat(hidden.get()).containsExactly("0");
+    db.outside("drop table front.big");
+
+    assertThat(both.cached().answer()).containsExactly("2000");
   }
 
   @On(POSTGRES)

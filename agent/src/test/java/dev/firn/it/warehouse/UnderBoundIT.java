@@ -3,6 +3,7 @@ package dev.firn.it.warehouse;
 import static dev.firn.it.harness.Vendor.POSTGRES;
 import static dev.firn.it.warehouse.Copies.ask;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.it.harness.Database;
 import dev.firn.it.harness.On;
@@ -27,6 +28,24 @@ class UnderBoundIT {
 
     Sql.update(connection, "update b set id = 5");
     assertThat(ask(connection, sum)).containsExactly("6");
+  }
+
+  @On(POSTGRES)
+  void aRoleThatCameAndWentBetweenTwoProbesLeavesNoAccess(Database db) throws Exception {
+    Database guest = db.newUser();
+    db.outside(Copies.SALES);
+    Connection owner = db.connect();
+    Connection borrower = guest.connect();
+    Copies.untilServed(owner, Copies.TOTAL);
+
+    db.asAdmin().outside("grant " + db.user() + " to " + guest.user());
+    Copies.untilServed(borrower, Copies.TOTAL);
+    db.asAdmin().outside("revoke " + db.user() + " from " + guest.user());
+    Sql.run(owner, "set work_mem = '5MB'"); // No bound applies to its next query.
+    Copies.untilServed(owner, Copies.TOTAL);
+
+    assertThatThrownBy(() -> ask(borrower, Copies.TOTAL))
+        .hasFieldOrPropertyWithValue("SQLState", "42501");
   }
 
   @On(POSTGRES)
