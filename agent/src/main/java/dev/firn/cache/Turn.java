@@ -94,6 +94,7 @@ public final class Turn {
           session.objection = wire.witness().obstacle(wire, target, statements.get(i));
         }
         effects.foresee(wire, execution.startNanos, true);
+        wire.witness().beforeBatch(wire, statements);
       }
     } catch (Throwable e) {
       handle(e);

@@ -69,6 +69,11 @@ class ServersIT {
           .follows(() -> db.outside("insert into t values (1)"));
       db.outside("begin", BUMP);
       value.follows(() -> db.outside("commit"));
+      db.outside("begin", BUMP);
+      db.asAdmin().outside("create database another", "create table another.t (n int)");
+      value.repeated();
+      db.asAdmin().outside("insert into another.t values (1)");
+      value.follows(() -> db.outside("commit"));
       value.follows(() -> Sql.run(unprivileged, BUMP)).follows(() -> db.outside(BUMP));
       String privilege = vendor == MYSQL ? "replication client" : "binlog monitor";
       db.asAdmin().outside("grant " + privilege + " on *.* to " + db.user());
@@ -125,7 +130,8 @@ class ServersIT {
 
   private static void cachesWithinTheBound(Database db) throws Exception {
     Launch launch =
-        Launch.underFirn("firn.mode=cache", "firn.cache.min-cost=0", "firn.cache.staleness=500ms");
+        Launch.underFirn("firn.mode=cache", "firn.cache.min-cost=0", "firn.cache.staleness=500ms")
+            .settings("firn.cache.staleness-for=table:kept=1h", "firn.results.max-size=8MB");
     try (Jvm jvm = launch.start()) {
       jvm.run(
           () -> {
@@ -133,7 +139,27 @@ class ServersIT {
             value.follows(() -> Sql.run(db.connect(), BUMP)).cached();
             db.outside("update t set n = 9");
             Await.until("the outside write", () -> value.answer().contains("9"));
+            keptResultsGoWithTheGrant(db);
           });
+    }
+  }
+
+  /** The bound lets a hit outlive the grant, but not a scan. */
+  private static void keptResultsGoWithTheGrant(Database db) throws Exception {
+    Database user = db.newUser();
+    db.outside("create table kept as select 1 as n", "grant select on kept to " + user.user());
+    Connection guest = user.connect();
+    String scan = "select * from table(result_scan(?))";
+    Read count = new Read(guest, "select count(*) from kept").cached();
+    String id = Sql.value(guest, "select last_query_id()");
+    assertThat(Sql.rows(guest, scan, id)).containsExactly("1");
+
+    db.outside("revoke select on kept from " + user.user());
+    assertThat(new Read(guest, scan, id).answer()).containsExactly("error 55000");
+    Read respelt = new Read(guest, "select count(1) as n from kept");
+    for (Read later : List.of(count, respelt, respelt, count)) {
+      later.answer();
+      assertThat(new Read(guest, scan, -1).answer()).containsExactly("error 55000");
     }
   }
 

@@ -19,6 +19,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 
 /** State that a connection has and no query reveals. No probe can cover for it under this bound. */
@@ -71,6 +72,30 @@ class SessionIT extends CacheCase {
   }
 
   @On({MARIADB, MYSQL})
+  void onlyATransactionalTableUsesUpTheNextLevel() throws Exception {
+    String dirty = " set transaction isolation level read uncommitted";
+    own(
+        "create table m (t date) engine = MyISAM",
+        "create procedure dirty()" + dirty,
+        "create function dirtied() returns int begin" + dirty + "; return 1; end",
+        "begin",
+        BUMP);
+    List<String> setters = new ArrayList<>(List.of("call dirty()", dirty));
+    if (on(MARIADB)) {
+      setters.addAll(List.of("do dirtied()", "select dirtied() from (select 1) one"));
+    }
+    for (String setter : setters) {
+      for (String between :
+          List.of("select extract(year from t) from m", "with t as (select 1) select * from t")) {
+        Read all = read(ALL).cached();
+        Sql.run(reader, setter, between);
+        assertThat(all.answer()).as("%s; %s", setter, between).containsExactly("1|11", "2|21");
+        assertThat(all.cached().answer()).containsExactly("1|10", "2|20");
+      }
+    }
+  }
+
+  @On({MARIADB, MYSQL})
   void aSessionThatKeepsARevokedPrivilegeSharesNothing() throws Exception {
     Database guest = db.newUser();
     db.asAdmin().outside("grant select on *.* to " + guest.user());
@@ -107,9 +132,37 @@ class SessionIT extends CacheCase {
     read(ALL).cached();
     Sql.run(reader, "set @x = 1");
     assertThat(Sql.rows(reader, leftovers)).containsExactly("2|0");
-    read(ALL).cached();
-    Sql.run(reader, "delete from t");
-    assertThat(Sql.rows(reader, leftovers)).singleElement().asString().endsWith("|2");
+  }
+
+  @On({MARIADB, MYSQL})
+  void aWriteBetweenAQueryAndFoundRows() throws Exception {
+    String leftovers = "select found_rows(), row_count()";
+    // Otherwise MySQL's driver sends a query of its own before each write.
+    Database quiet = db.withOption("useLocalSessionState=true");
+    reader = connect(quiet);
+    own("create table w (n int)");
+    for (boolean hit : List.of(true, false)) {
+      for (String write :
+          List.of(
+              "insert into w values (1), (2), (3)",
+              "insert into w select n from u where " + hit,
+              "update w set n = n + 1 where " + hit + " limit 3")) {
+        String query = hit ? ALL : Read.NO_CACHE + ALL;
+        quiet.outside(query, write, "set @found = found_rows(), @changed = row_count()");
+        List<String> expected = quiet.outsideRows("select @found, @changed");
+        Metrics.untilHit(() -> Sql.run(reader, ALL));
+        Sql.run(reader, "select 1", query, write);
+        assertThat(Sql.rows(reader, leftovers)).as("%s; %s", query, write).isEqualTo(expected);
+      }
+    }
+
+    Statement batch = reader.createStatement();
+    Metrics.untilHit(() -> batch.executeQuery(ALL));
+    Sql.rows(reader, "select 1");
+    batch.executeQuery(ALL);
+    batch.addBatch("insert into w values (1), (2), (3)");
+    batch.executeBatch();
+    assertThat(Sql.rows(reader, leftovers)).containsExactly("2|3");
   }
 
   @On({MARIADB, MYSQL})
