@@ -11,6 +11,7 @@ import dev.firn.it.harness.Sql;
 import dev.firn.it.harness.Task;
 import dev.firn.it.harness.UnderFirn;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 
 /** A staleness bound allows an earlier state of the database, but not one that never was. */
@@ -36,6 +37,7 @@ class UnderBoundIT {
     db.outside(Copies.SALES);
     Connection owner = db.connect();
     Connection borrower = guest.connect();
+    assertThatThrownBy(() -> ask(borrower, Copies.TOTAL)).isInstanceOf(SQLException.class);
     Copies.untilServed(owner, Copies.TOTAL);
 
     db.asAdmin().outside("grant " + db.user() + " to " + guest.user());
