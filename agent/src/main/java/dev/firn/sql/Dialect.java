@@ -33,6 +33,8 @@ public final class Dialect {
      * table.
      */
     UNSURE_HASH,
+    /** Where a table can stand, {@code #name} is surely no comment, and so may be shown. */
+    HASH_TABLES,
     /** Nobody knows whether three quotes begin a string in which a single one is plain text. */
     UNSURE_TRIPLE_QUOTES,
     SLASH_COMMENTS,

@@ -97,9 +97,11 @@ final class Masker {
 
   /** The lexer lets {@code #} pass after any {@code FROM}, also where no table can stand. */
   private boolean mayBeginComment(int index) {
+    Dialect dialect = tokens.dialect();
     return tokens.at(index).is("#")
-        && tokens.dialect().has(Feature.UNSURE_HASH)
-        && !targets.get(tokens.at(index - 1).is("#") ? index - 1 : index);
+        && dialect.has(Feature.UNSURE_HASH)
+        && !(dialect.has(Feature.HASH_TABLES)
+            && targets.get(tokens.at(index - 1).is("#") ? index - 1 : index));
   }
 
   private boolean beginsStatement(int index) {

@@ -71,11 +71,13 @@ class MaskerTest {
         List.of(
             "select a as [owner's name] from t where b = 'secret'",
             "select a #secret\nfrom t",
+            "select a from #secret\nt",
             "select a # the owner's\nfrom t where b = 'secret'",
             "select a from t where b = '''it's secret'''")) {
       assertThat(Dialect.GENERIC.read(text).shape().query().text()).doesNotContain("secret");
     }
-    assertThat(Dialect.GENERIC.read("select [a b], '''', '' from #t").shape().query().text())
+    Dialect known = Dialect.GENERIC.with(Dialect.Feature.HASH_TABLES);
+    assertThat(known.read("select [a b], '''', '' from #t").shape().query().text())
         .isEqualTo("select [a b], ?, ? from #t");
   }
 
