@@ -8,6 +8,7 @@ final class Database {
   /** The first probe reads the whole catalog. A guess that is too low brings more to correct it. */
   private static final long FIRST_GUESS_NANOS = 100_000;
 
+  private static final int STEPS = 16;
   private static final int CLAIMS_PER_STORE = 20;
   private static final int CLAIMS_PER_HIT = 10_000;
 
@@ -21,7 +22,7 @@ final class Database {
    */
   private volatile int claimsLeft;
 
-  /** A low estimate of one probe's time. Racy: any recent value will do. */
+  /** Follows the median of a probe's time. Racy: any recent value will do. */
   private volatile long probeNanos;
 
   Database(Ledger ledger, Proof proof) {
@@ -62,12 +63,15 @@ final class Database {
     return probeNanos;
   }
 
-  /** Falls fast and rises slowly, since some probes do further work and some are merely late. */
   void probed(long nanos) {
     long old = probeNanos;
-    probeNanos =
-        old == 0
-            ? Math.min(nanos, FIRST_GUESS_NANOS)
-            : nanos < old ? (old + nanos) / 2 : old + old / 64 + 1;
+    long step = old / STEPS + 1;
+    probeNanos = old == 0 ? Math.min(nanos, FIRST_GUESS_NANOS) : old + (nanos < old ? -step : step);
+  }
+
+  /** An estimate that is too high keeps results out, and so the probes that would correct it. */
+  void doubtProbeTime() {
+    long old = probeNanos;
+    probeNanos = old - old / (2 * STEPS);
   }
 }

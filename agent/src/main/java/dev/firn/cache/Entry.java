@@ -10,6 +10,8 @@ sealed interface Entry {
 
   /** A result, with its basis. */
   final class Result extends Basis implements Entry {
+    static final long NO_TRIAL = Long.MAX_VALUE;
+
     final Rows rows;
 
     /** Racy: any recent use will do. */
@@ -17,6 +19,9 @@ sealed interface Entry {
 
     /** When the database was asked, perhaps by another JVM. Set before it is stored. */
     long ranAt;
+
+    /** See {@link Admission}. Racy: a lost update allows one more hit. */
+    long hitsOnTrial = NO_TRIAL;
 
     Result(Rows rows, Plan plan, long since, long provenAt, long costNanos) {
       super(plan, since, provenAt, costNanos, System.nanoTime());

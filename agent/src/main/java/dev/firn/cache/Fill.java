@@ -115,10 +115,11 @@ final class Fill {
       captured = cache.verifier.verify(session, wire, request, toVerify);
     } else if (lookup.needsResult() && !cache.admission.isCostly(lookup.plan(), cost)) {
       execution.reason = Reason.TOO_CHEAP;
+      cache.admission.noteCheap(lookup.key);
     } else if (mayStore && (wanted || lookup.isAwaited())) {
       store(cost);
     } else if (lookup.needsResult()) {
-      cache.admission.noteCostly(lookup.key, sentAt);
+      cache.admission.noteCostly(lookup.key, cost);
     }
     if (session.keepsResults()) {
       keepForScans(cache.kept());
@@ -131,6 +132,7 @@ final class Fill {
       captured = rows;
       wire.witness().captured(wire, request.statement(), request.sql(), rows);
       Entry.Result result = new Entry.Result(rows, lookup.plan(), sentAt, provenAt, cost);
+      cache.admission.putOnTrial(lookup.key, result);
       lookup.keep(result);
       for (LowerTier tier : lookup.lowerTiers()) {
         tier.stored(lookup.miss(), rows, result);

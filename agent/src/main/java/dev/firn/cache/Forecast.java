@@ -26,7 +26,7 @@ public final class Forecast {
   public Reason reasonFor(Execution execution, Sql sql, int parametersHash) {
     int hash = execution.source.hashCode() * 31 + sql.key().hashCode();
     hash = hash * 0x01000193 + parametersHash;
-    long seen = queries.lastSeen(hash);
+    long seen = queries.noted(hash);
     queries.note(hash, (execution.startNanos & ~REPEATED) | (seen == Moment.NEVER ? 0 : REPEATED));
     if (seen == Moment.NEVER) {
       return Reason.NOT_CACHED;
@@ -49,7 +49,7 @@ public final class Forecast {
   private @Nullable Invalidation changeSince(long time, Sql query) {
     if (lastWrite.isAfter(time)) {
       for (String name : query.shape().mentions().names()) {
-        if (writtenTables.lastSeen(hashOf(name)) > time) {
+        if (writtenTables.noted(hashOf(name)) > time) {
           return new Invalidation(Cause.OWN_WRITE, name);
         }
       }

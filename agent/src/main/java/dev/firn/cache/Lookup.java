@@ -68,6 +68,10 @@ final class Lookup {
     if (!(entry instanceof Entry.Result result) || !result.rows.isServable()) {
       return null;
     }
+    if (cache.admission.endsTrial(key, result)) {
+      cache.store.remove(key, result);
+      return null;
+    }
     giveSignOfLife(result.costNanos);
     long horizon = Freshness.horizon(session, result.plan, execution.startNanos);
     execution.reason = cache.freshness.check(session, wire, result, horizon);
@@ -96,7 +100,7 @@ final class Lookup {
         if (cache.admission.expectsReuse(key) || isAwaited()) {
           keep(result);
         } else {
-          cache.admission.noteCostly(key, askedAt);
+          cache.admission.noteCostly(key, result.costNanos);
         }
         for (int above = 0; above < i; above++) {
           lowerTiers().get(above).answeredBelow(miss, result.rows, result);

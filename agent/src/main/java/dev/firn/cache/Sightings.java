@@ -1,13 +1,13 @@
 package dev.firn.cache;
 
 /**
- * When keys were last seen, in fixed memory and without a lock. Keys push each other out and may be
+ * A number for each key, such as when it was last seen, in fixed memory and without a lock. Keys push each other out and may be
  * mistaken for each other, so it can guide a choice but never decide an answer.
  */
 final class Sightings {
   private final int bits;
 
-  /** A key's hash, and then its time. */
+  /** A key's hash, and then its number. */
   private final long[] slots;
 
   /** The capacity must be a power of two. */
@@ -16,15 +16,15 @@ final class Sightings {
     slots = new long[2 * capacity];
   }
 
-  long lastSeen(int hash) {
+  long noted(int hash) {
     int slot = slotOf(hash);
     return slots[slot] == tagOf(hash) ? slots[slot + 1] : Moment.NEVER;
   }
 
-  void note(int hash, long now) {
+  void note(int hash, long number) {
     int slot = slotOf(hash);
     slots[slot] = tagOf(hash);
-    slots[slot + 1] = now;
+    slots[slot + 1] = number;
   }
 
   private static long tagOf(int hash) {

@@ -35,6 +35,8 @@ public final class Threads {
           "Case",
           "No agent",
           "Observe",
+          "Defaults",
+          "Their hits",
           "Strict",
           "200 ms bound",
           "Strict hits",
@@ -45,6 +47,7 @@ public final class Threads {
   private final Plan plan;
   private final Jvm plain;
   private final Jvm observing;
+  private final Jvm defaults;
   private final Jvm strict;
   private final Jvm bounded;
   private final List<Jvm> all;
@@ -53,14 +56,15 @@ public final class Threads {
     this.plan = plan;
     plain = plan.own(plan.noAgent().start());
     observing = plan.own(plan.firn("firn.mode=observe").start());
+    defaults = plan.own(plan.firn("firn.mode=cache").start());
     strict = plan.own(plan.firn("firn.mode=cache", "firn.cache.min-cost=0").start());
     bounded = plan.own(plan.firn("firn.mode=cache", "firn.cache.staleness=200ms").start());
-    all = List.of(plain, observing, strict, bounded);
+    all = List.of(plain, observing, defaults, strict, bounded);
   }
 
   public static void measure(Plan plan) throws Exception {
     Threads part = new Threads(plan);
-    Postgres postgres = plan.own(Postgres.start("max_connections=" + 5 * CROWD));
+    Postgres postgres = plan.own(Postgres.start("max_connections=" + 6 * CROWD));
     part.race("PostgreSQL", postgres.newDatabase());
     part.race("MySQL", startMySql(plan, Vendor.MYSQL));
     part.race("MariaDB", startMySql(plan, Vendor.MARIADB));
@@ -70,7 +74,7 @@ public final class Threads {
   }
 
   private static Database startMySql(Plan plan, Vendor vendor) throws Exception {
-    return plan.own(MySql.start(vendor, "--max-connections=" + 5 * CROWD)).newDatabase();
+    return plan.own(MySql.start(vendor, "--max-connections=" + 6 * CROWD)).newDatabase();
   }
 
   private void race(String vendor, Database database) throws Exception {
@@ -93,9 +97,11 @@ public final class Threads {
       jvm.run(() -> Crowd.run(warmUp));
     }
     Metrics before = strict.metrics();
+    Metrics defaultsBefore = defaults.metrics();
     Turns<Jvm, Double> turns =
         Turns.take(plan.rounds(ROUNDS), all, jvm -> jvm.call(() -> Crowd.run(WINDOW) / 1e3));
     Metrics added = Race.executionsSince(strict, before);
+    Metrics byDefault = Race.executionsSince(defaults, defaultsBefore);
     double hitsPerProbe = added.hits() / added.sum("firn_cache_probes_total");
     boolean inProcess = database.vendor() == Vendor.H2 || database.vendor() == Vendor.SQLITE;
     boolean shares = threads == CROWD && !inProcess;
@@ -103,6 +109,8 @@ public final class Threads {
         name,
         turns.median(plain, rate -> rate),
         turns.median(observing, rate -> rate),
+        turns.median(defaults, rate -> rate),
+        percent((double) byDefault.hits() / byDefault.executions()),
         turns.median(strict, rate -> rate),
         turns.median(bounded, rate -> rate),
         percent((double) added.hits() / added.executions()),
