@@ -20,6 +20,13 @@ final class Account {
   /** What the database took the last time. */
   volatile long lastCost = Long.MAX_VALUE;
 
+  final Median usualCost = new Median();
+
+  void ran(long nanos) {
+    lastCost = nanos;
+    usualCost.add(nanos);
+  }
+
   boolean isResting(long now) {
     return now < restsUntil;
   }

@@ -11,8 +11,14 @@ import org.jspecify.annotations.Nullable;
  * comes back for a longer trial if its query stays slow through a run of executions.
  */
 final class Admission {
-  private static final long LEASED_HIT_NANOS = 1_000;
+  /** Without its probe, a hit takes hardly longer than Firn's own part of a miss. */
+  private static final long LEASED_HIT_NANOS = 100;
+
+  private static final long SURELY_SLOW = Duration.ofMillis(100).toNanos();
   private static final long RUN_NANOS = Duration.ofMillis(10).toNanos();
+
+  /** Where a shape is usually cheap, one execution counts if it takes this many hits. */
+  private static final int BEYOND_CHANCE = 8;
 
   // A trial's hits take this many times as long as the executions that earned it.
   private static final int FIRST_TRIAL = 10;
@@ -45,7 +51,11 @@ final class Admission {
   }
 
   boolean isCostly(Plan plan, long nanos) {
-    return nanos >= (minCost == null ? hitCost(plan) * 5 / 4 : minCost.toNanos());
+    if (minCost != null) {
+      return nanos >= minCost.toNanos();
+    }
+    long hit = hitCost(plan);
+    return plan.account().usualCost.nanos() >= hit || nanos >= BEYOND_CHANCE * hit;
   }
 
   /** A query earns its place by coming twice, so one that never repeats costs next to nothing. */
@@ -62,29 +72,38 @@ final class Admission {
     }
   }
 
-  void noteCheap(Key key) {
-    if (isAutomatic()) {
+  /** The database has answered in this time. Returns whether that was costly. */
+  boolean ran(Plan plan, Key key, long nanos) {
+    plan.account().ran(nanos);
+    boolean costly = isCostly(plan, nanos);
+    if (costly) {
+      noteCostly(key, nanos);
+    } else if (isAutomatic()) {
       standings.note(key.hashCode(), UNKNOWN);
     }
+    return costly;
   }
 
   void putOnTrial(Key key, Entry.Result result) {
-    if (isAutomatic() && result.plan.stalenessNanos() == 0) {
-      long nanos =
+    if (isAutomatic() && result.plan.stalenessNanos() == 0 && result.costNanos < SURELY_SLOW) {
+      result.trialNanos =
           standingOf(key) == STAYED_SLOW
               ? LATER_TRIAL * (RUN_NANOS + result.costNanos)
               : FIRST_TRIAL * result.costNanos;
-      result.hitsOnTrial = nanos / hitCost(result.plan);
     }
   }
 
   /** Counts a hit, and says whether the result is to be dropped instead. */
   boolean endsTrial(Key key, Entry.Result result) {
-    boolean ends = result.hitsOnTrial != Entry.Result.NO_TRIAL && --result.hitsOnTrial < 0;
-    if (ends) {
-      standings.note(key.hashCode(), -RUN_NANOS);
+    if (result.trialNanos == Entry.Result.NO_TRIAL) {
+      return false;
     }
-    return ends;
+    result.trialNanos -= hitCost(result.plan);
+    if (result.trialNanos >= 0) {
+      return false;
+    }
+    standings.note(key.hashCode(), -RUN_NANOS);
+    return true;
   }
 
   private long standingOf(Key key) {

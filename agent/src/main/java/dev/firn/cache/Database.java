@@ -6,9 +6,8 @@ import dev.firn.vendor.Sharing;
 /** One database, however many URLs, users and connections lead to it. */
 final class Database {
   /** The first probe reads the whole catalog. A guess that is too low brings more to correct it. */
-  private static final long FIRST_GUESS_NANOS = 100_000;
+  private static final long FIRST_GUESS_NANOS = 1_000;
 
-  private static final int STEPS = 16;
   private static final int CLAIMS_PER_STORE = 20;
   private static final int CLAIMS_PER_HIT = 10_000;
 
@@ -22,8 +21,7 @@ final class Database {
    */
   private volatile int claimsLeft;
 
-  /** Follows the median of a probe's time. Racy: any recent value will do. */
-  private volatile long probeNanos;
+  private final Median probeTime = new Median();
 
   Database(Ledger ledger, Proof proof) {
     this.ledger = ledger;
@@ -60,18 +58,15 @@ final class Database {
   }
 
   long probeNanos() {
-    return probeNanos;
+    return probeTime.nanos();
   }
 
   void probed(long nanos) {
-    long old = probeNanos;
-    long step = old / STEPS + 1;
-    probeNanos = old == 0 ? Math.min(nanos, FIRST_GUESS_NANOS) : old + (nanos < old ? -step : step);
+    probeTime.add(probeNanos() == 0 ? FIRST_GUESS_NANOS : nanos);
   }
 
   /** An estimate that is too high keeps results out, and so the probes that would correct it. */
   void doubtProbeTime() {
-    long old = probeNanos;
-    probeNanos = old - old / (2 * STEPS);
+    probeTime.lower();
   }
 }

@@ -20,8 +20,8 @@ sealed interface Entry {
     /** When the database was asked, perhaps by another JVM. Set before it is stored. */
     long ranAt;
 
-    /** See {@link Admission}. Racy: a lost update allows one more hit. */
-    long hitsOnTrial = NO_TRIAL;
+    /** What is left of its trial in {@link Admission}. Racy: a lost update allows one more hit. */
+    long trialNanos = NO_TRIAL;
 
     Result(Rows rows, Plan plan, long since, long provenAt, long costNanos) {
       super(plan, since, provenAt, costNanos, System.nanoTime());

@@ -107,19 +107,16 @@ final class Fill {
     if (failed || !inBelievedState || session.wasDisturbed() || !session.mayProbe()) {
       return;
     }
-    lookup.plan().account().lastCost = cost;
+    boolean costly = cache.admission.ran(lookup.plan(), lookup.key, cost);
     for (LowerTier tier : lookup.lowerTiers()) {
       tier.ran(lookup.miss(), cost);
     }
     if (toVerify != null) {
       captured = cache.verifier.verify(session, wire, request, toVerify);
-    } else if (lookup.needsResult() && !cache.admission.isCostly(lookup.plan(), cost)) {
+    } else if (lookup.needsResult() && !costly) {
       execution.reason = Reason.TOO_CHEAP;
-      cache.admission.noteCheap(lookup.key);
     } else if (mayStore && (wanted || lookup.isAwaited())) {
       store(cost);
-    } else if (lookup.needsResult()) {
-      cache.admission.noteCostly(lookup.key, cost);
     }
     if (session.keepsResults()) {
       keepForScans(cache.kept());

@@ -6,15 +6,19 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a crowd of queries on one database share probes. Two probes go out at once. Beyond those,
- * queries gather behind a leader, whose probe is sent after they all began and so counts for all.
- * Every wait is short, and whoever is left without a proof sends a probe of its own.
+ * Lets a crowd of queries on one database share probes. A few threads each send their own, which is
+ * quicker than waiting. In a crowd, queries gather behind a leader, whose probe is sent after they
+ * all began and so counts for all. Every wait is short, and whoever is left without a proof sends a
+ * probe of its own.
  */
 final class SharedProbes {
+  private static final int FEW = 8;
+  private static final long CROWD_LASTS = Duration.ofMillis(100).toNanos();
   private static final int AT_ONCE = 2;
   private static final long PATIENCE = Duration.ofMillis(20).toNanos();
 
@@ -31,6 +35,8 @@ final class SharedProbes {
   private final Semaphore places = new Semaphore(AT_ONCE);
   private final AtomicReference<@Nullable CountDownLatch> gathering = new AtomicReference<>();
   private final Moment proven;
+  private final AtomicInteger asking = new AtomicInteger();
+  private volatile long crowdedAt = Moment.NEVER;
 
   SharedProbes(Moment proven) {
     this.proven = proven;
@@ -38,6 +44,18 @@ final class SharedProbes {
 
   /** Whether there is a proof from after the horizon, by this thread's probe or by another's. */
   boolean proveSince(long horizon, long probeNanos, Probe own) throws SQLException {
+    long now = System.nanoTime();
+    try {
+      if (asking.incrementAndGet() > FEW) {
+        crowdedAt = now;
+      }
+      return crowdedAt > now - CROWD_LASTS ? share(horizon, probeNanos, own) : own.send();
+    } finally {
+      asking.decrementAndGet();
+    }
+  }
+
+  private boolean share(long horizon, long probeNanos, Probe own) throws SQLException {
     if (gathering.get() == null && places.tryAcquire()) {
       return sendFromPlace(own);
     }

@@ -1,8 +1,9 @@
 package dev.firn.cache;
 
 /**
- * A number for each key, such as when it was last seen, in fixed memory and without a lock. Keys push each other out and may be
- * mistaken for each other, so it can guide a choice but never decide an answer.
+ * A number for each key, such as when it was last seen, in fixed memory and without a lock. Keys
+ * push each other out and may be mistaken for each other, so it can guide a choice but never decide
+ * an answer.
  */
 final class Sightings {
   private final int bits;

@@ -1,7 +1,6 @@
 package dev.firn.model;
 
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -13,27 +12,35 @@ import org.jspecify.annotations.Nullable;
 public final class Sums {
   private static final int MAX_STRIPES = 16;
 
+  /** A cache line of longs on either side keeps a stripe apart from its neighbours in the heap. */
+  private static final int PADDING = 8;
+
+  private static final int TAKEN = PADDING;
+  private static final int FIRST = TAKEN + 1;
+
   /** Counters that are one thread's until it closes them. */
-  @SuppressWarnings("serial") // It extends the flag only to spare a reference.
-  public static class Stripe extends AtomicBoolean implements AutoCloseable {
-    final AtomicLongArray counters;
+  public static class Stripe implements AutoCloseable {
+    final AtomicLongArray longs;
 
     Stripe(int size) {
-      counters = new AtomicLongArray(size);
+      longs = new AtomicLongArray(FIRST + size + PADDING);
+    }
+
+    boolean tryTake() {
+      return longs.compareAndSet(TAKEN, 0, 1);
     }
 
     public void add(int index, long amount) {
-      counters.setOpaque(index, counters.getPlain(index) + amount);
+      longs.setOpaque(FIRST + index, longs.getPlain(FIRST + index) + amount);
     }
 
     @Override
     public void close() {
-      setRelease(false);
+      longs.setRelease(TAKEN, 0);
     }
   }
 
   /** For those who find all others taken. */
-  @SuppressWarnings("serial") // As above.
   private static final class SharedStripe extends Stripe {
     SharedStripe(int size) {
       super(size);
@@ -41,7 +48,7 @@ public final class Sums {
 
     @Override
     public void add(int index, long amount) {
-      counters.addAndGet(index, amount);
+      longs.addAndGet(FIRST + index, amount);
     }
   }
 
@@ -60,7 +67,7 @@ public final class Sums {
 
   public Stripe take() {
     Stripe stripe = stripes.get((int) Thread.currentThread().getId() & spread);
-    return stripe != null && stripe.compareAndSet(false, true) ? stripe : takeAnother(stripe);
+    return stripe != null && stripe.tryTake() ? stripe : takeAnother(stripe);
   }
 
   /** Counters that are being added to may be read before or after that, each on its own. */
@@ -69,7 +76,7 @@ public final class Sums {
     for (int place = 0; place <= MAX_STRIPES; place++) {
       Stripe stripe = stripes.get(place);
       for (int i = 0; stripe != null && i < size; i++) {
-        sums[i] += stripe.counters.get(i);
+        sums[i] += stripe.longs.get(FIRST + i);
       }
     }
     return sums;
@@ -82,7 +89,7 @@ public final class Sums {
     int first = (int) Thread.currentThread().getId() & spread;
     for (int i = 0; i < MAX_STRIPES; i++) {
       Stripe stripe = stripeAt((first + i) % MAX_STRIPES);
-      if (stripe.compareAndSet(false, true)) {
+      if (stripe.tryTake()) {
         return stripe;
       }
     }

@@ -51,7 +51,7 @@ public final class Warehouse {
                   + " and o_orderdate between date '%1$s' and date '%1$s' + 27 group by o_orderpriority"));
 
   private static final List<String> SEARCHED = List.of("l_comment", "l_extendedprice");
-  private static final int LOOK_UP_WARM_UPS = 100;
+  private static final int LOOK_UP_WARM_UPS = 2_000;
 
   private final Plan plan;
   private final Duel duel;
