@@ -79,9 +79,23 @@ final class Admission {
     if (costly) {
       noteCostly(key, nanos);
     } else if (isAutomatic()) {
-      standings.note(key.hashCode(), UNKNOWN);
+      noteCheap(plan, key);
     }
     return costly;
+  }
+
+  private void noteCheap(Plan plan, Key key) {
+    plan.context().database.doubtProbeTime();
+    // Its slot may be another key's.
+    if (standingOf(key) != UNKNOWN) {
+      standings.note(key.hashCode(), UNKNOWN);
+    }
+  }
+
+  /** Whether its trial has ended, so that nothing but the database is to answer it for now. */
+  boolean isOnItsRun(Key key) {
+    long standing = standingOf(key);
+    return standing < 0 && standing != UNKNOWN;
   }
 
   void putOnTrial(Key key, Entry.Result result) {

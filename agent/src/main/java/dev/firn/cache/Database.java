@@ -67,6 +67,6 @@ final class Database {
 
   /** An estimate that is too high keeps results out, and so the probes that would correct it. */
   void doubtProbeTime() {
-    probeTime.lower();
+    probeTime.nudgeDown();
   }
 }

@@ -52,7 +52,9 @@ final class Fill {
   }
 
   private void prepareToStore() throws SQLException {
-    wanted = cache.admission.expectsReuse(lookup.key) || isWantedBelow();
+    wanted =
+        cache.admission.expectsReuse(lookup.key)
+            || (!cache.admission.isOnItsRun(lookup.key) && isWantedBelow());
     boolean outlivesQuery = wanted || session.keepsResults();
     if (outlivesQuery) {
       // Changes that are noticed only after the query would needlessly count against its result.

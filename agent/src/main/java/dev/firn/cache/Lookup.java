@@ -39,11 +39,8 @@ final class Lookup {
   @Nullable ResultSet answer(Gate gate) throws SQLException {
     execution.reason = Reason.NOT_CACHED;
     ResultSet answer = serve();
-    if (answer == null && needsResult() && waitForAnother()) {
-      answer = serve();
-    }
-    if (answer == null && needsResult()) {
-      answer = askLowerTiers();
+    if (answer == null && needsResult() && !cache.admission.isOnItsRun(key)) {
+      answer = askOthers();
     }
     if (answer == null && gate.opens()) {
       fill = new Fill(this, toVerify);
@@ -83,6 +80,11 @@ final class Lookup {
       return null;
     }
     return deliver(result, plan.describesSchema() ? Tier.METADATA : Tier.RESULT, result.costNanos);
+  }
+
+  private @Nullable ResultSet askOthers() throws SQLException {
+    ResultSet answer = waitForAnother() ? serve() : null;
+    return answer == null && needsResult() ? askLowerTiers() : answer;
   }
 
   private @Nullable ResultSet askLowerTiers() throws SQLException {

@@ -17,8 +17,11 @@ final class Median {
     nanos = old == 0 ? sample : old + (sample < old ? -step : step);
   }
 
-  void lower() {
+  /** By a five-hundredth of a step, and never back to 0. */
+  void nudgeDown() {
     long old = nanos;
-    nanos = old - old / (2 * STEPS);
+    if (old > 1) {
+      nanos = old - old / (500 * STEPS) - 1;
+    }
   }
 }

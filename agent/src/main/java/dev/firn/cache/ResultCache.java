@@ -145,7 +145,6 @@ public final class ResultCache {
   public void keepHouse() {
     store.removeExpired();
     databases.successions.forEachDeserted(this::forget);
-    databases.all().forEach(Database::doubtProbeTime);
     budget.accrue();
     lowerTiers.forEach(LowerTier::keepHouse);
     lowerTiers.stream().filter(LowerTier::takeFlushOrder).forEach(this::flushAllBut);

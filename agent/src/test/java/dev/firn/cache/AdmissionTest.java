@@ -48,6 +48,17 @@ class AdmissionTest {
     assertThat(admission.isCostly(plan, 5_000 * MICROS)).isTrue();
   }
 
+  @Test
+  void cheapQueriesDoNotPushOutASlowOneThatComesRarely() {
+    shareOfHits(run -> 50 * MICROS);
+    admission.ran(plan, key, 250_000 * MICROS);
+    for (int i = 0; i < 1_000_000; i++) {
+      admission.ran(plan, new Key(context, "cheap " + i, key.parameters, key.options), 50 * MICROS);
+      database.probed(200 * MICROS);
+    }
+    assertThat(admission.expectsReuse(key)).isTrue();
+  }
+
   /**
    * @param costs what the database takes, by how often it has been asked
    */
@@ -60,6 +71,9 @@ class AdmissionTest {
     for (int i = 0; i < EXECUTIONS; i++) {
       if (stored == null || admission.endsTrial(key, stored)) {
         stored = run(costs.applyAsLong(runs++));
+      }
+      if (stored != null) {
+        database.probed(200 * MICROS);
       }
     }
     return (double) (EXECUTIONS - runs) / EXECUTIONS;

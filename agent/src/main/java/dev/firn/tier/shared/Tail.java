@@ -60,10 +60,20 @@ final class Tail {
       cursor = open.string(MAX_NAME_BYTES);
       for (int fields = open.array() / 2; fields > 0; fields--) {
         open.string(MAX_NAME_BYTES);
-        listener.accept(open.string(maxValueBytes));
+        readValue(open);
       }
     }
     return entries;
+  }
+
+  /** One that is cut off is not read again, in case its size was the cause, and counts as empty. */
+  private void readValue(Line open) {
+    byte[] value = {};
+    try {
+      value = open.string(maxValueBytes);
+    } finally {
+      listener.accept(value);
+    }
   }
 
   private Line lineOf(Client current) {

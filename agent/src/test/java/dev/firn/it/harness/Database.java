@@ -67,7 +67,8 @@ public record Database(Vendor vendor, String name, String url, String user, Stri
       asAdmin().outside("create user " + user + " password '" + password + "'");
     }
     // Only H2's administrator may name the delay.
-    return new Database(vendor, name, url.replace(";DB_CLOSE_DELAY=-1", ""), user, password);
+    return new Database(vendor, name, url.replace(";DB_CLOSE_DELAY=-1", ""), user, password)
+        .withSteadyHits();
   }
 
   /** The same database with a driver option, such as {@code prepareThreshold=0}. */
@@ -88,6 +89,19 @@ public record Database(Vendor vendor, String name, String url, String user, Stri
   @Override
   public String toString() {
     return user + " at " + url;
+  }
+
+  /**
+   * For a MySQL user who cannot ask about the binary log, the server's background writes end
+   * results at any moment. {@code ServersIT} tests such users.
+   */
+  Database withSteadyHits() throws SQLException {
+    if (vendor == Vendor.MYSQL) {
+      try (Connection admin = asAdmin().open()) {
+        Sql.run(admin, "grant replication client on *.* to " + user);
+      }
+    }
+    return this;
   }
 
   static String newName() {

@@ -20,7 +20,7 @@ public enum Vendor {
             switch (this) {
               case HSQLDB, DERBY -> Database.inMemory(this);
               case POSTGRES -> Postgres.shared().newDatabase();
-              case MARIADB, MYSQL -> MySql.shared(this).newDatabase();
+              case MARIADB, MYSQL -> MySql.shared(this).newDatabase().withSteadyHits();
               case H2 -> Database.inH2Memory();
               case H2_SERVER -> H2Server.newDatabase();
               case SQLITE -> Database.inSqliteFile();
