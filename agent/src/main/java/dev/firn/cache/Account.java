@@ -22,7 +22,11 @@ final class Account {
 
   final Median usualCost = new Median();
 
+  /** All that the database has taken. Racy: a lost update makes a run longer. */
+  long totalCost;
+
   void ran(long nanos) {
+    totalCost += nanos;
     lastCost = nanos;
     usualCost.add(nanos);
   }

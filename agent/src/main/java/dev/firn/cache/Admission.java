@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A hit that needs a probe can be slower than its query, which was slow only by chance or for
  * running cold. So under {@code auto} such a result is on trial. After some hits it is dropped, and
- * comes back for a longer trial if its query stays slow through a run of executions.
+ * comes back for a longer trial if its query is still slow after a run of executions. Those of the
+ * same shape with other values count towards the run, since they warm the same path.
  */
 final class Admission {
   /** Without its probe, a hit takes hardly longer than Firn's own part of a miss. */
@@ -25,10 +26,9 @@ final class Admission {
   private static final int LATER_TRIAL = 50;
 
   private static final long UNKNOWN = Moment.NEVER;
-  private static final long WAS_SLOW = 1;
-  private static final long STAYED_SLOW = 2;
+  private static final long WAS_SLOW = 0;
 
-  /** For each key one of the above, or else, as a negative time, what is left of its run. */
+  /** For each key one of the above, or else the {@link Account#totalCost} that ends its run. */
   private final Sightings standings = new Sightings(65_536);
 
   private final @Nullable Duration minCost;
@@ -59,16 +59,13 @@ final class Admission {
   }
 
   /** A query earns its place by coming twice, so one that never repeats costs next to nothing. */
-  boolean expectsReuse(Key key) {
-    return takesAll() || standingOf(key) >= WAS_SLOW;
+  boolean expectsReuse(Plan plan, Key key) {
+    return takesAll() || (standingOf(key) != UNKNOWN && !isOnItsRun(plan, key));
   }
 
-  void noteCostly(Key key, long nanos) {
-    long standing = standingOf(key);
-    if (standing == UNKNOWN) {
+  void noteCostly(Key key) {
+    if (standingOf(key) == UNKNOWN) {
       standings.note(key.hashCode(), WAS_SLOW);
-    } else if (standing < 0) {
-      standings.note(key.hashCode(), standing + nanos < 0 ? standing + nanos : STAYED_SLOW);
     }
   }
 
@@ -77,7 +74,7 @@ final class Admission {
     plan.account().ran(nanos);
     boolean costly = isCostly(plan, nanos);
     if (costly) {
-      noteCostly(key, nanos);
+      noteCostly(key);
     } else if (isAutomatic()) {
       noteCheap(plan, key);
     }
@@ -93,15 +90,17 @@ final class Admission {
   }
 
   /** Whether its trial has ended, so that nothing but the database is to answer it for now. */
-  boolean isOnItsRun(Key key) {
-    long standing = standingOf(key);
-    return standing < 0 && standing != UNKNOWN;
+  boolean isOnItsRun(Plan plan, Key key) {
+    long end = standingOf(key);
+    long total = plan.account().totalCost;
+    // An end that is further off belongs to an earlier account.
+    return end > total && end <= total + RUN_NANOS;
   }
 
   void putOnTrial(Key key, Entry.Result result) {
     if (isAutomatic() && result.plan.stalenessNanos() == 0 && result.costNanos < SURELY_SLOW) {
       result.trialNanos =
-          standingOf(key) == STAYED_SLOW
+          standingOf(key) > WAS_SLOW
               ? LATER_TRIAL * (RUN_NANOS + result.costNanos)
               : FIRST_TRIAL * result.costNanos;
     }
@@ -116,7 +115,7 @@ final class Admission {
     if (result.trialNanos >= 0) {
       return false;
     }
-    standings.note(key.hashCode(), -RUN_NANOS);
+    standings.note(key.hashCode(), result.plan.account().totalCost + RUN_NANOS);
     return true;
   }
 

@@ -53,8 +53,8 @@ final class Fill {
 
   private void prepareToStore() throws SQLException {
     wanted =
-        cache.admission.expectsReuse(lookup.key)
-            || (!cache.admission.isOnItsRun(lookup.key) && isWantedBelow());
+        cache.admission.expectsReuse(lookup.plan(), lookup.key)
+            || (!cache.admission.isOnItsRun(lookup.plan(), lookup.key) && isWantedBelow());
     boolean outlivesQuery = wanted || session.keepsResults();
     if (outlivesQuery) {
       // Changes that are noticed only after the query would needlessly count against its result.

@@ -39,7 +39,7 @@ final class Lookup {
   @Nullable ResultSet answer(Gate gate) throws SQLException {
     execution.reason = Reason.NOT_CACHED;
     ResultSet answer = serve();
-    if (answer == null && needsResult() && !cache.admission.isOnItsRun(key)) {
+    if (answer == null && needsResult() && !cache.admission.isOnItsRun(plan, key)) {
       answer = askOthers();
     }
     if (answer == null && gate.opens()) {
@@ -99,10 +99,10 @@ final class Lookup {
       Entry.Result result =
           answer == null || valuesReadClock() ? null : miss.resultOf(answer, askedAt);
       if (result != null) {
-        if (cache.admission.expectsReuse(key) || isAwaited()) {
+        if (cache.admission.expectsReuse(plan, key) || isAwaited()) {
           keep(result);
         } else {
-          cache.admission.noteCostly(key, result.costNanos);
+          cache.admission.noteCostly(key);
         }
         for (int above = 0; above < i; above++) {
           lowerTiers().get(above).answeredBelow(miss, result.rows, result);
@@ -168,7 +168,7 @@ final class Lookup {
     if (other == null) {
       flight = own;
       // The flight before this one may have landed since the store was asked.
-      return cache.admission.expectsReuse(key)
+      return cache.admission.expectsReuse(plan, key)
           && cache.store.get(key, execution.startNanos) != null;
     }
     return session.transaction() != Transaction.OPEN

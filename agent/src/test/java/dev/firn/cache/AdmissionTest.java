@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.model.Source;
 import dev.firn.vendor.Options;
 import dev.firn.vendor.Parameters;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Plays made-up times to the default minimum cost, with probes of 200 µs. */
@@ -37,6 +40,15 @@ class AdmissionTest {
   }
 
   @Test
+  void soDoAThousandOfOneShapeThatShareTheirRun() {
+    List<Key> keys =
+        IntStream.range(0, 1_000)
+            .mapToObj(i -> new Key(context, "value " + i, key.parameters, key.options))
+            .toList();
+    assertThat(shareOfHits(keys, run -> 300 * MICROS)).isGreaterThan(0.9);
+  }
+
+  @Test
   void aReportHitsFromItsThirdExecutionOn() {
     assertThat(shareOfHits(run -> 250_000 * MICROS)).isEqualTo((EXECUTIONS - 2.0) / EXECUTIONS);
   }
@@ -56,31 +68,36 @@ class AdmissionTest {
       admission.ran(plan, new Key(context, "cheap " + i, key.parameters, key.options), 50 * MICROS);
       database.probed(200 * MICROS);
     }
-    assertThat(admission.expectsReuse(key)).isTrue();
+    assertThat(admission.expectsReuse(plan, key)).isTrue();
   }
 
   /**
    * @param costs what the database takes, by how often it has been asked
    */
   private double shareOfHits(IntToLongFunction costs) {
+    return shareOfHits(List.of(key), costs);
+  }
+
+  private double shareOfHits(List<Key> keys, IntToLongFunction costs) {
     for (int i = 0; i < 200; i++) {
       database.probed(200 * MICROS);
     }
-    Entry.Result stored = null;
+    Map<Key, Entry.Result> stored = new HashMap<>();
     int runs = 0;
     for (int i = 0; i < EXECUTIONS; i++) {
-      if (stored == null || admission.endsTrial(key, stored)) {
-        stored = run(costs.applyAsLong(runs++));
+      Key asked = keys.get(i % keys.size());
+      if (stored.get(asked) == null || admission.endsTrial(asked, stored.get(asked))) {
+        stored.put(asked, run(asked, costs.applyAsLong(runs++)));
       }
-      if (stored != null) {
+      if (stored.get(asked) != null) {
         database.probed(200 * MICROS);
       }
     }
     return (double) (EXECUTIONS - runs) / EXECUTIONS;
   }
 
-  private Entry.Result run(long nanos) {
-    boolean wanted = admission.expectsReuse(key);
+  private Entry.Result run(Key key, long nanos) {
+    boolean wanted = admission.expectsReuse(plan, key);
     if (!admission.ran(plan, key, nanos) || !wanted) {
       return null;
     }
