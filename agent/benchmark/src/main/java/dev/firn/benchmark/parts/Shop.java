@@ -67,8 +67,8 @@ public final class Shop {
         open("200 ms bound", plan.firn("firn.mode=cache", "firn.cache.staleness=200ms"));
     List<RunningShop> shops = List.of(plain, strict, bounded);
     // A single thread leaves a core to the compiler, which has much to do in Spring and Hibernate.
-    Turns.take(1, shops, shop -> shop.load(1, plan.seconds(24)));
-    Turns.take(1, shops, shop -> shop.load(THREADS, plan.seconds(16)));
+    Turns.take(1, shops, shop -> shop.load(1, plan.seconds(12)));
+    Turns.take(1, shops, shop -> shop.load(THREADS, plan.seconds(4)));
 
     Metrics strictBefore = strict.jvm().metrics();
     Metrics boundedBefore = bounded.jvm().metrics();
